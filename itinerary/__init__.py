@@ -1,0 +1,1 @@
+"""From twelve answers to a trip that an agent can send."""

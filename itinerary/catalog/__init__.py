@@ -1,0 +1,1 @@
+"""The agency's suppliers: import and export."""

@@ -1,0 +1,1 @@
+"""Edits, versions, changes asked in words, and publishing."""

@@ -1,0 +1,1 @@
+"""Workbook, page, PDF and calendar."""

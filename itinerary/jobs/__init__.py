@@ -1,0 +1,1 @@
+"""Claims, leases, dispatch and the sweeper."""

@@ -1,0 +1,1 @@
+"""Streaming calls to model providers."""

@@ -1,0 +1,1 @@
+"""Doctor, metrics and backups."""

@@ -1,0 +1,1 @@
+"""The two planners, and the assembly of their pieces."""

@@ -1,0 +1,73 @@
+"""What both planners are given, and what both hand back."""
+
+import datetime as dt
+from typing import Literal
+
+from pydantic import Field
+
+from itinerary.config import Provider
+from itinerary.trips.brief import Brief
+from itinerary.trips.itinerary import Day, Item, Itinerary, Note, Place, Stop, Task
+from itinerary.trips.money import Currency, Rates
+from itinerary.trips.quote import Quote
+from itinerary.trips.shapes import Shape, Text
+
+Section = Literal["hotels", "restaurants", "transport", "days", "extras"]
+
+
+class Scope(Shape):
+    """One section over some dates. A stay counts by its check-in date; extras have no dates."""
+
+    section: Section
+    dates: list[dt.date] = Field(default_factory=list)
+
+
+class Revision(Shape):
+    """A change to an existing itinerary, in which only the scopes are planned again."""
+
+    base: Itinerary
+    scopes: list[Scope]
+    wish: Text = ""  # The agent's words.
+    reroute: bool = False  # The stops are planned afresh too; otherwise they are the base's.
+    needs_approval: bool = True  # The agent sees the difference first; otherwise it is applied when it lands.
+
+
+class Order(Shape):
+    """Everything that submit freezes."""
+
+    brief: Brief
+    planner: Provider
+    model: str = ""
+    currency: Currency
+    rates: Rates
+    quote: Quote
+    today: dt.date
+    revision: Revision | None = None
+
+
+class DayStub(Day):
+    area: Text = ""
+    sights: list[Text] = Field(default_factory=list)
+
+
+class Skeleton(Shape):
+    """All that pieces could otherwise disagree on."""
+
+    title: Text
+    summary: Text = ""
+    origin: Place | None = None
+    stops: list[Stop]
+    days: list[DayStub]
+    budget_shares: dict[str, float] = Field(default_factory=dict)
+
+
+class Piece(Scope):
+    """One stored part of a plan. Its items carry all their facts, so assembly needs no catalog and no model."""
+
+    key: str
+    items: list[Item] = Field(default_factory=list)
+    spares: list[Item] = Field(default_factory=list)
+    days: list[Day] = Field(default_factory=list)
+    stop_summaries: dict[str, Text] = Field(default_factory=dict)
+    checklist: list[Task] = Field(default_factory=list)
+    notes: list[Note] = Field(default_factory=list)

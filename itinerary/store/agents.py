@@ -1,0 +1,63 @@
+"""Agents' accounts."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Boolean, Column, Connection, Double, String, Table, bindparam, insert, select
+
+from itinerary.store.base import NOW, metadata
+from itinerary.trips.shapes import new_id
+
+# Owns builds from the command line. It cannot sign in, and admins see its trips.
+BUILT_IN = "command-line"
+
+agents = Table(
+    "agents",
+    metadata,
+    Column("id", String, primary_key=True),
+    Column("email", String, nullable=False, unique=True),
+    Column("name", String, nullable=False, default=""),
+    Column("password_hash", String, nullable=False, default=""),
+    Column("is_admin", Boolean, nullable=False, default=False),
+    Column("disabled", Boolean, nullable=False, default=False),
+    Column("created_at", Double, nullable=False, default=NOW),
+)
+
+
+@dataclass(frozen=True)
+class Agent:
+    id: str
+    email: str
+    name: str
+    password_hash: str
+    is_admin: bool
+    disabled: bool
+    created_at: float
+
+    @property
+    def owner_ids(self) -> list[str]:
+        """Whose trips this agent may open."""
+        return [self.id, BUILT_IN] if self.is_admin else [self.id]
+
+
+_BY_ID = select(agents).where(agents.c.id == bindparam("id"))
+
+
+def get(db: Connection, agent_id: str) -> Agent | None:
+    row = db.execute(_BY_ID, {"id": agent_id}).first()
+    return Agent(**row._mapping) if row else None
+
+
+def by_email(db: Connection, email: str) -> Agent | None:
+    row = db.execute(select(agents).where(agents.c.email == email.strip().lower())).first()
+    return Agent(**row._mapping) if row else None
+
+
+def add(db: Connection, email: str, *, name: str = "", password_hash: str = "", is_admin: bool = False) -> Agent:
+    values = {"email": email.strip().lower(), "name": name, "password_hash": password_hash, "is_admin": is_admin}
+    return Agent(**db.execute(insert(agents).values(id=new_id(), **values).returning(agents)).one()._mapping)
+
+
+def built_in(db: Connection) -> Agent:
+    """A write: the account is made on first use."""
+    made = insert(agents).values(id=BUILT_IN, email=BUILT_IN, name="Command line").returning(agents)
+    return get(db, BUILT_IN) or Agent(**db.execute(made).one()._mapping)

@@ -1,0 +1,178 @@
+"""Connections. Reads run on the caller's thread; writes go to one thread that commits them in groups."""
+
+import asyncio
+import os
+import sqlite3
+import threading
+import time
+from collections.abc import Callable
+from concurrent.futures import Future
+from pathlib import Path
+from queue import SimpleQueue
+from typing import Any, Concatenate, ParamSpec, TypeVar
+
+from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy.exc import DBAPIError, OperationalError
+
+from itinerary.config import Settings, WorkFailed
+
+P = ParamSpec("P")
+T = TypeVar("T")
+_Write = tuple[Callable[[Connection], Any], Future[Any]]
+
+DATABASE_FILE = "itinerary.sqlite3"
+_BUSY_SECONDS = 20
+_GROUP_SECONDS = 0.02
+_WRITE_LOCK = 0x17174E
+
+
+class StorageUnavailable(WorkFailed):
+    """The disk is full, or the database is locked or out of reach. Nothing was written."""
+
+
+def wal_is_safe(version: tuple[int, int, int] = sqlite3.sqlite_version_info) -> bool:
+    """In other versions a checkpoint that races another connection's write can lose commits."""
+    return version >= (3, 51, 3) or (3, 50, 7) <= version < (3, 51, 0) or (3, 44, 6) <= version < (3, 45, 0)
+
+
+def sqlite_engine(path: Path) -> Engine:
+    url = URL.create("sqlite", database=str(path))
+    engine = create_engine(
+        url, connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None}, max_overflow=-1, hide_parameters=True
+    )
+
+    @event.listens_for(engine, "connect")
+    def prepare(connection: sqlite3.Connection, _: object) -> None:
+        connection.create_function("epoch_now", 0, time.time)
+        connection.execute("PRAGMA foreign_keys = ON")
+        connection.execute("PRAGMA secure_delete = ON")
+        connection.execute(f"PRAGMA journal_mode = {'WAL' if wal_is_safe() else 'TRUNCATE'}")
+
+    return engine
+
+
+def _postgresql_engine(url: str) -> Engine:
+    # A frozen host must not hold the write lock for ever.
+    options = f"-c idle_in_transaction_session_timeout={_BUSY_SECONDS}s"
+    return create_engine(
+        make_url(url).set(drivername="postgresql+psycopg"),
+        connect_args={"options": options, "connect_timeout": 5},
+        pool_pre_ping=True,
+        max_overflow=20,
+        hide_parameters=True,
+    )
+
+
+def begin_writing(connection: Connection) -> None:
+    """Writers take turns on both databases, so a write may read first and trust what it read."""
+    if connection.dialect.name == "sqlite":
+        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    else:
+        connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_WRITE_LOCK})")
+
+
+def _explained(error: BaseException) -> BaseException:
+    if not isinstance(error, DBAPIError):
+        return error
+    reason = str(error.orig).strip().splitlines()[0]
+    if "disk is full" in reason or "No space left" in reason:
+        return StorageUnavailable("The disk is full, so nothing was saved. Free some space, then try again.")
+    if error.connection_invalidated or (isinstance(error, OperationalError) and "no such" not in reason):
+        return StorageUnavailable(f"The database is not available ({reason}). Nothing was changed; try again.")
+    return error
+
+
+class Database:
+    _writer: threading.Thread | None
+
+    def __init__(self, settings: Settings) -> None:
+        self.path = None if settings.database_url else settings.data_dir / DATABASE_FILE
+        self.engine = sqlite_engine(self.path) if self.path else _postgresql_engine(settings.database_url or "")
+        self._forget_threads()
+        os.register_at_fork(after_in_child=self._after_fork)
+
+    def read(self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        try:
+            with self.engine.connect() as connection:
+                return query(connection, *args, **kwargs)
+        except DBAPIError as error:
+            raise _explained(error) from error.orig
+
+    def write(self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        """Runs `change` atomically and returns once it is committed. Keep it short: all writers wait for it."""
+        return self.submit(change, *args, **kwargs).result()
+
+    async def awrite(self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        # Shielded: what was paid for is stored even if its caller is cancelled meanwhile.
+        return await asyncio.shield(asyncio.wrap_future(self.submit(change, *args, **kwargs)))
+
+    def submit(
+        self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> Future[T]:
+        future: Future[T] = Future()
+        with self._starting:
+            if self._writer is None:
+                self._writer = threading.Thread(target=self._write_until_closed, name="writer", daemon=True)
+                self._writer.start()
+            if self._writer is threading.current_thread():
+                raise RuntimeError("A write cannot start another; pass its connection on.")
+            self._waiting.put((lambda connection: change(connection, *args, **kwargs), future))
+        return future
+
+    def close(self) -> None:
+        """Finishes waiting writes and drops the connections. The next use opens them again."""
+        with self._starting:
+            if self._writer:
+                self._waiting.put(None)
+                self._writer.join()
+                self._writer = None
+        self.engine.dispose()
+
+    def _forget_threads(self) -> None:
+        self._waiting: SimpleQueue[_Write | None] = SimpleQueue()
+        self._starting = threading.Lock()
+        self._writer = None
+
+    def _after_fork(self) -> None:
+        self.engine.dispose(close=False)
+        self._forget_threads()
+
+    def _write_until_closed(self) -> None:
+        while first := self._waiting.get():
+            group = [first]
+            try:
+                outcomes = self._commit(group)
+            except Exception as error:
+                outcomes = [(None, error)] * len(group)
+            for (_, future), (result, failure) in zip(group, outcomes, strict=True):
+                if failure:
+                    future.set_exception(_explained(failure))
+                else:
+                    future.set_result(result)
+
+    def _commit(self, group: list[_Write]) -> list[tuple[Any, Exception | None]]:
+        """Runs the group's first write, and adds to the group whatever arrives meanwhile."""
+        outcomes: list[tuple[Any, Exception | None]] = []
+        with self.engine.connect() as connection:
+            begin_writing(connection)
+            closes_at = time.monotonic() + _GROUP_SECONDS
+            # The first needs no savepoint: if it fails, it is the whole transaction.
+            outcomes.append((group[0][0](connection), None))
+            while time.monotonic() < closes_at and not self._waiting.empty():
+                write = self._waiting.get()
+                if write is None:
+                    self._waiting.put(None)
+                    break
+                group.append(write)
+                savepoint = connection.begin_nested()
+                try:
+                    outcomes.append((write[0](connection), None))
+                except OperationalError:
+                    raise  # SQLite may have rolled back the whole transaction.
+                except Exception as error:
+                    savepoint.rollback()
+                    outcomes.append((None, error))
+                else:
+                    savepoint.commit()
+            connection.commit()
+        return outcomes

@@ -1,0 +1,1 @@
+"""What loopback and RQ call."""

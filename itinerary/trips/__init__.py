@@ -1,0 +1,1 @@
+"""What a trip is, and the rules over it. No I/O."""

@@ -1,0 +1,135 @@
+"""What an agent asks for: the twelve answers as data."""
+
+import datetime as dt
+from decimal import Decimal
+from typing import Annotated, Literal, Self
+from zoneinfo import ZoneInfo
+
+from pydantic import AfterValidator, Field, NaiveDatetime, model_validator
+
+from itinerary.trips.money import Amount, Currency
+from itinerary.trips.shapes import Lowered, Shape, printable
+
+MAX_NIGHTS = 60
+MAX_STOPS = 20
+MAX_TRAVELLERS = 60
+MAX_ANSWER_CHARACTERS = 4000
+MAX_BOOKINGS = 60
+
+
+def _known_zone(name: str) -> str:
+    try:
+        return name and ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        raise ValueError(f'"{name[:40]}" is not a time zone such as Europe/Lisbon') from None
+
+
+def _short_enough(phrases: list[str]) -> list[str]:
+    if sum(map(len, phrases)) > MAX_ANSWER_CHARACTERS:
+        raise ValueError(f"an answer holds at most {MAX_ANSWER_CHARACTERS:,} characters")
+    return [phrase for phrase in phrases if phrase]
+
+
+Answer = Annotated[str, Field(max_length=MAX_ANSWER_CHARACTERS), AfterValidator(printable)]
+Name = Annotated[str, AfterValidator(printable), Field(min_length=1, max_length=200)]
+Phrases = Annotated[list[Answer], AfterValidator(_short_enough)]
+Zone = Annotated[str, AfterValidator(_known_zone)]
+TripDate = Annotated[dt.date, Field(ge=dt.date(2000, 1, 1), le=dt.date(2100, 1, 1))]
+Meal = Literal["breakfast", "lunch", "dinner"]
+Pace = Literal["relaxed", "balanced", "full"]
+
+
+class BookedJourney(Shape):
+    kind: Literal["transport"] = "transport"
+    mode: Annotated[Name, Lowered] = "flight"
+    name: Answer = ""
+    city: Name
+    to_city: Name
+    start: NaiveDatetime
+    end: NaiveDatetime
+    zone: Zone = ""
+    to_zone: Zone = ""
+
+
+class BookedStay(Shape):
+    kind: Literal["hotel"] = "hotel"
+    name: Name
+    city: Name
+    start: TripDate
+    nights: int = Field(ge=1, le=MAX_NIGHTS)
+
+
+class Budget(Shape):
+    amount: Annotated[Amount, Field(gt=0)]
+    currency: Currency | None = None
+    per_person: bool = False
+    includes_flights: bool = False
+
+
+class Lodging(Shape):
+    style: Answer = ""
+    rooms: int | None = Field(None, ge=1, le=MAX_TRAVELLERS)
+    needs: Phrases = Field(default_factory=list)
+
+
+class Food(Shape):
+    diets: Phrases = Field(default_factory=list)
+    allergies: Phrases = Field(default_factory=list)
+    cuisines: Phrases = Field(default_factory=list)
+    meals: list[Annotated[Meal, Lowered]] = Field(default=["lunch", "dinner"])
+
+
+class Transport(Shape):
+    prefer: Phrases = Field(default_factory=list)
+    avoid: Phrases = Field(default_factory=list)
+
+
+class Brief(Shape):
+    client: Answer = ""
+    adults: int = Field(ge=1, le=MAX_TRAVELLERS)
+    child_ages: list[Annotated[int, Field(ge=0, le=17)]] = Field(default_factory=list)
+    occasion: Answer = ""
+    destinations: list[Name] = Field(min_length=1, max_length=MAX_STOPS)
+    start_date: TripDate
+    nights: int = Field(ge=1, le=MAX_NIGHTS)
+    origin: Answer = ""
+    booked: list[Annotated[BookedJourney | BookedStay, Field(discriminator="kind")]] = Field(
+        default_factory=list, max_length=MAX_BOOKINGS
+    )
+    budget: Budget | None = None
+    lodging: Lodging = Field(default_factory=Lodging)
+    interests: Phrases = Field(default_factory=list)
+    must_do: Phrases = Field(default_factory=list)
+    pace: Annotated[Pace, Lowered] = "balanced"
+    earliest_start: dt.time = dt.time(9)
+    food: Food = Field(default_factory=Food)
+    mobility: Answer = ""
+    transport: Transport = Field(default_factory=Transport)
+    passports: Phrases = Field(default_factory=list)
+    notes: Answer = ""
+    markup_percent: Decimal | None = Field(None, ge=0, le=1000)
+
+    @model_validator(mode="after")
+    def _within_limits(self) -> Self:
+        if self.travellers > MAX_TRAVELLERS:
+            raise ValueError(f"a trip takes at most {MAX_TRAVELLERS} travellers")
+        return self
+
+    @property
+    def travellers(self) -> int:
+        return self.adults + len(self.child_ages)
+
+    @property
+    def end_date(self) -> dt.date:
+        return self.start_date + dt.timedelta(self.nights)
+
+    @property
+    def dates(self) -> list[dt.date]:
+        return [self.start_date + dt.timedelta(day) for day in range(self.nights + 1)]
+
+    @property
+    def budget_total(self) -> Decimal | None:
+        """For the whole party, in the budget's currency."""
+        if self.budget is None:
+            return None
+        return self.budget.amount * (self.travellers if self.budget.per_person else 1)

@@ -1,0 +1,36 @@
+"""The commercial side of a trip: margin, fee, payments and terms."""
+
+import datetime as dt
+from decimal import Decimal
+from typing import Literal
+
+from pydantic import Field
+
+from itinerary.trips.money import Amount
+from itinerary.trips.shapes import Shape, Text
+
+
+class Margin(Shape):
+    """With markup, tariffs are net and the percentage goes on top. With commission, they are gross and it comes out."""
+
+    mode: Literal["markup", "commission"] = "markup"
+    percent: Decimal = Field(Decimal(0), ge=0, le=1000)
+
+
+class Payment(Shape):
+    due: dt.date | None = None
+    paid_on: dt.date | None = None
+    amount: Decimal | None = None  # Set by pricing until it is paid; then it stays as paid.
+
+
+class Quote(Shape):
+    margin: Margin = Field(default_factory=Margin)
+    planning_fee: Amount = Decimal(0)  # In the trip's currency.
+    valid_until: dt.date | None = None
+    display: Literal["item", "category", "total"] = "category"
+    deposit_percent: Decimal = Field(Decimal(0), ge=0, le=100)
+    deposit: Payment = Field(default_factory=Payment)
+    balance: Payment = Field(default_factory=Payment)
+    included: list[Text] = Field(default_factory=list)
+    excluded: list[Text] = Field(default_factory=list)
+    terms: Text = ""
