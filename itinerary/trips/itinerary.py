@@ -80,6 +80,7 @@ class Item(Listing):
     client_note: Text = ""
     margin: Margin | None = None  # In place of the trip's.
     paid_by_client: bool = False  # Booked before the brief, so not part of the quote.
+    plan_moved_to: dt.date | None = None  # Booked, so it kept its date when its day moved to this one.
 
     # Set by pricing, in the trip's currency.
     cost: Decimal | None = None
