@@ -2,8 +2,23 @@
 
 import datetime as dt
 import zlib
+from dataclasses import dataclass, fields
+from typing import Any
 
-from sqlalchemy import Column, Connection, Double, ForeignKey, Integer, LargeBinary, String, Table, insert, select
+from sqlalchemy import (
+    Column,
+    Connection,
+    Double,
+    ForeignKey,
+    Integer,
+    LargeBinary,
+    String,
+    Table,
+    bindparam,
+    insert,
+    select,
+    update,
+)
 
 from itinerary.config import UserError
 from itinerary.store import trips
@@ -17,10 +32,28 @@ versions = Table(
     Column("number", Integer, primary_key=True),
     Column("summary", String, nullable=False),  # What changed.
     Column("name", String, nullable=False, default=""),
+    Column("undo_to", Integer),  # The version that Undo brings back.
+    Column("published_at", Double),
     Column("format", Integer, nullable=False, index=True),
     Column("created_at", Double, nullable=False, default=NOW),
     Column("body", LargeBinary, nullable=False),
 )
+
+
+@dataclass(frozen=True)
+class Version:
+    number: int
+    summary: str
+    name: str
+    undo_to: int | None
+    published_at: float | None
+    created_at: float
+
+
+_THIS = (versions.c.trip_id == bindparam("trip")) & (versions.c.number == bindparam("version"))
+_LABELS = select(*(versions.c[field.name] for field in fields(Version)))
+_LABEL = _LABELS.where(_THIS)
+_BODY = select(versions.c.body).where(_THIS)
 
 
 class StaleVersion(UserError):
@@ -37,8 +70,40 @@ def unpack(body: bytes) -> Itinerary:
 
 
 def load(db: Connection, trip_id: str, number: int) -> Itinerary | None:
-    body = db.scalar(select(versions.c.body).where(versions.c.trip_id == trip_id, versions.c.number == number))
+    body = db.scalar(_BODY, {"trip": trip_id, "version": number})
     return unpack(body) if body else None
+
+
+def get(db: Connection, trip_id: str, number: int) -> Version | None:
+    row = db.execute(_LABEL, {"trip": trip_id, "version": number}).first()
+    return Version(**row._mapping) if row else None
+
+
+def between(db: Connection, trip_id: str, first: int, last: int) -> list[Version]:
+    """Newest first."""
+    query = _LABELS.where(versions.c.trip_id == trip_id, versions.c.number.between(first, last))
+    return [Version(**row._mapping) for row in db.execute(query.order_by(versions.c.number.desc()))]
+
+
+def milestones(db: Connection, trip_id: str) -> list[Version]:
+    """The named and the published ones, newest first."""
+    marked = (versions.c.name != "") | versions.c.published_at.is_not(None)
+    query = _LABELS.where(versions.c.trip_id == trip_id, marked).order_by(versions.c.number.desc())
+    return [Version(**row._mapping) for row in db.execute(query)]
+
+
+def label(db: Connection, trip_id: str, number: int, **columns: Any) -> None:
+    db.execute(update(versions).where(_THIS).values(**columns), {"trip": trip_id, "version": number})
+
+
+def publish(db: Connection, trip_id: str, number: int) -> None:
+    """Shows this version, which must be the current one, behind the trip's links. It needs its own approval."""
+    trip = trips.get(db, trip_id)
+    if trip is None or trip.version != number:
+        raise StaleVersion
+    if trip.published_version != number:
+        label(db, trip_id, number, published_at=NOW)
+        trips.change(db, trip_id, published_version=number, approved_version=None)
 
 
 def add(db: Connection, trip_id: str, itinerary: Itinerary, summary: str, *, after: int) -> int:
@@ -47,8 +112,8 @@ def add(db: Connection, trip_id: str, itinerary: Itinerary, summary: str, *, aft
     if trip is None or trip.version != after:
         raise StaleVersion
     row = {"trip_id": trip_id, "number": after + 1, "summary": summary, "format": itinerary.format}
-    db.execute(insert(versions), row | {"body": pack(itinerary)})
-    due, label = _next_due(itinerary)
+    db.execute(insert(versions), row | {"undo_to": after or None, "body": pack(itinerary)})
+    due, due_label = _next_due(itinerary)
     trips.change(
         db,
         trip_id,
@@ -60,7 +125,7 @@ def add(db: Connection, trip_id: str, itinerary: Itinerary, summary: str, *, aft
         estimated=any(item.total and item.price_status == "estimated" for item in itinerary.items if not item.hidden),
         ready=itinerary.ready,
         next_due=due,
-        next_due_label=label,
+        next_due_label=due_label,
     )
     return after + 1
 
