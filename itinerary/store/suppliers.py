@@ -1,0 +1,217 @@
+"""The agency's suppliers. A row holds one supplier as JSON, seasons included, beside the columns that find it."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+from sqlalchemy import (
+    Column,
+    Connection,
+    Double,
+    Index,
+    Integer,
+    Row,
+    String,
+    Table,
+    bindparam,
+    delete,
+    func,
+    insert,
+    select,
+    update,
+)
+from sqlalchemy.dialects import postgresql, sqlite
+
+from itinerary.store.base import metadata
+from itinerary.trips.listing import Supplier
+from itinerary.trips.places import country_name, fold
+
+PAGE_SIZE = 50
+_COUNTED_AHEAD = 1000
+# PostgreSQL refuses an index entry of more than about 2,700 bytes.
+_KEY_LETTERS = 100
+_SEARCH_LETTERS = 400
+
+# Every index starts with the city, so an import sorted by city touches few pages with each write.
+suppliers = Table(
+    "suppliers",
+    metadata,
+    Column("id", Integer, primary_key=True),
+    Column("city_key", String, nullable=False),
+    Column("name_key", String, nullable=False),
+    Column("kind", String, nullable=False),
+    Column("route_key", String, nullable=False),
+    Column("branch", Integer, nullable=False),  # Tells apart suppliers of one name in one city.
+    Column("city", String, nullable=False),
+    Column("country", String, nullable=False),
+    Column("latitude", Double),
+    Column("longitude", Double),
+    Column("search", String, nullable=False),
+    Column("facts", String, nullable=False),
+    Index("uq_suppliers_key", "city_key", "name_key", "kind", "route_key", "branch", unique=True),
+    # These two hold all that their queries need, so neither reads the wide rows.
+    Index("ix_suppliers_search", "city_key", "name_key", "id", "kind", "search"),
+    Index("ix_suppliers_cities", "city_key", "country", "city", "latitude", "longitude"),
+    sqlite_autoincrement=True,  # Trip items keep a supplier's id, so an id is never used again.
+)
+_column = suppliers.c
+
+
+class Key(NamedTuple):
+    """What makes two rows the same supplier, or branches of it."""
+
+    city_key: str
+    name_key: str
+    kind: str
+    route_key: str
+
+
+@dataclass(frozen=True)
+class CityCount:
+    city: str
+    country: str
+    latitude: float | None
+    longitude: float | None
+    suppliers: int
+
+
+@dataclass(frozen=True)
+class Found:
+    suppliers: list[Supplier]
+    page: int
+    total: int
+    more_than_total: bool  # Counting stops some pages ahead.
+
+    @property
+    def has_next(self) -> bool:
+        return self.total > self.page * PAGE_SIZE
+
+
+def name_key(name: str) -> str:
+    return (fold(name) or name)[:_KEY_LETTERS]
+
+
+def key_of(supplier: Supplier) -> Key:
+    route = name_key(f"{supplier.to_city} {supplier.mode}") if supplier.kind == "transport" else ""
+    return Key(name_key(supplier.city), name_key(supplier.name), supplier.kind, route)
+
+
+def columns_of(supplier: Supplier) -> dict[str, Any]:
+    key = key_of(supplier)
+    words = [supplier.area, supplier.to_city, supplier.mode, *supplier.tags, "preferred" if supplier.preferred else ""]
+    country = country_name(supplier.country) if supplier.country else ""
+    return key._asdict() | {
+        "city": supplier.city[:_KEY_LETTERS],
+        "country": supplier.country,
+        "latitude": supplier.latitude,
+        "longitude": supplier.longitude,
+        "search": " ".join([key.name_key, key.city_key, *map(fold, filter(None, [country, *words]))])[:_SEARCH_LETTERS],
+        "facts": supplier.model_dump_json(exclude={"id", "source"}, exclude_defaults=True),
+    }
+
+
+def _supplier(row: Row[Any]) -> Supplier:
+    supplier = Supplier.model_validate_json(row.facts)
+    supplier.id = str(row.id)
+    return supplier
+
+
+def _number(supplier_id: str) -> int:
+    return int(supplier_id) if supplier_id.isdecimal() and len(supplier_id) < 10 else 0
+
+
+_FACTS = select(_column.id, _column.facts)
+_IN_ORDER = (_column.city_key, _column.name_key, _column.id)
+_IN_CITY = _FACTS.where(_column.city_key == bindparam("city")).order_by(*_IN_ORDER)
+
+
+def get(db: Connection, supplier_id: str) -> Supplier | None:
+    row = db.execute(_FACTS.where(_column.id == _number(supplier_id))).first()
+    return _supplier(row) if row else None
+
+
+def get_many(db: Connection, ids: Iterable[int]) -> list[Supplier]:
+    found = {row.id: row for row in db.execute(_FACTS.where(_column.id.in_(ids := list(ids))))}
+    return [_supplier(found[number]) for number in ids if number in found]
+
+
+def in_city(db: Connection, city: str, country: str = "") -> list[Supplier]:
+    """Suppliers with no country match any."""
+    query = _IN_CITY.where(_column.country.in_([country, ""])) if country else _IN_CITY
+    return [_supplier(row) for row in db.execute(query, {"city": name_key(city)})]
+
+
+def cities(db: Connection, *, name: str | None = None, country: str | None = None) -> list[CityCount]:
+    """Cities at the middle of their suppliers, those with most suppliers first."""
+    centre = func.avg(_column.latitude), func.avg(_column.longitude)
+    query = select(_column.city_key, func.max(_column.city), _column.country, *centre, func.count())
+    if name is not None:
+        query = query.where(_column.city_key == name_key(name))
+    if country:
+        query = query.where(_column.country.in_([country, ""] if name else [country]))
+    rows = db.execute(query.group_by(_column.city_key, _column.country)).all()
+    # Suppliers with no country count towards the largest city of their name that has one.
+    counts: list[CityCount] = []
+    largest: dict[str, int] = {}
+    for key, city, code, latitude, longitude, count in sorted(rows, key=lambda row: (not row[2], -row[5])):
+        if code or key not in largest:
+            largest.setdefault(key, len(counts))
+            counts.append(CityCount(city, code, latitude, longitude, count))
+        else:
+            known = counts[largest[key]]
+            at = (latitude, longitude) if known.latitude is None else (known.latitude, known.longitude)
+            counts[largest[key]] = CityCount(known.city, known.country, *at, known.suppliers + count)
+    return sorted(counts, key=lambda city: (-city.suppliers, city.city, city.country))
+
+
+def search(db: Connection, text: str = "", kind: str = "", city: str = "", page: int = 1) -> Found:
+    """Suppliers whose name, place or tags hold every word of the text."""
+    # Folded words hold no wildcard. The longest goes first, as it rules out most rows.
+    words = sorted(fold(text[:200]).split()[:8], key=len, reverse=True)
+    query = select(_column.id).where(*(_column.search.like(f"%{word}%") for word in words))
+    if kind:
+        query = query.where(_column.kind == kind)
+    if city:
+        query = query.where(_column.city_key == name_key(city))
+    skipped = (page - 1) * PAGE_SIZE
+    ids = db.scalars(query.order_by(*_IN_ORDER).offset(skipped).limit(_COUNTED_AHEAD + 1)).all()
+    total = skipped + min(len(ids), _COUNTED_AHEAD) if ids else 0
+    return Found(get_many(db, ids[:PAGE_SIZE]), page, total, len(ids) > _COUNTED_AHEAD)
+
+
+def all_ids(db: Connection) -> list[int]:
+    return list(db.scalars(select(_column.id).order_by(*_IN_ORDER)))
+
+
+def branches(db: Connection, keys: Iterable[Key]) -> dict[Key, dict[int, Supplier]]:
+    """The stored suppliers under each key, by branch."""
+    found: dict[Key, dict[int, Supplier]] = {key: {} for key in keys}
+    query = select(_column.id, _column.facts, _column.branch, *(_column[name] for name in Key._fields)).where(
+        _column.city_key.in_({key.city_key for key in found}), _column.name_key.in_({key.name_key for key in found})
+    )
+    for row in db.execute(query):
+        if (key := Key(*row[3:])) in found:
+            found[key][row.branch] = _supplier(row)
+    return found
+
+
+def save(db: Connection, supplier: Supplier) -> str:
+    """Changes the supplier of that id, or adds one."""
+    key = key_of(supplier)
+    taken = {other.id: branch for branch, other in branches(db, [key])[key].items()}
+    columns = columns_of(supplier) | {"branch": taken.get(supplier.id, max(taken.values(), default=-1) + 1)}
+    if db.execute(update(suppliers).where(_column.id == _number(supplier.id)), columns).rowcount:
+        return supplier.id
+    return str(db.scalar(insert(suppliers).returning(_column.id), columns))
+
+
+def put_many(db: Connection, rows: list[dict[str, Any]]) -> None:
+    """Takes `columns_of` with a branch. A row whose key and branch are taken replaces the one that is there."""
+    if rows:
+        adding = (sqlite if db.dialect.name == "sqlite" else postgresql).insert(suppliers)
+        changes = {name: adding.excluded[name] for name in rows[0].keys() - {*Key._fields, "branch"}}
+        db.execute(adding.on_conflict_do_update(index_elements=[*Key._fields, "branch"], set_=changes), rows)
+
+
+def remove(db: Connection, supplier_ids: Iterable[str]) -> int:
+    return db.execute(delete(suppliers).where(_column.id.in_([_number(one) for one in supplier_ids]))).rowcount
