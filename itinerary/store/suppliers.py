@@ -1,6 +1,6 @@
 """The agency's suppliers. A row holds one supplier as JSON, seasons included, beside the columns that find it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
@@ -130,8 +130,8 @@ def get(db: Connection, supplier_id: str) -> Supplier | None:
     return _supplier(row) if row else None
 
 
-def get_many(db: Connection, ids: Iterable[int]) -> list[Supplier]:
-    found = {row.id: row for row in db.execute(_FACTS.where(_column.id.in_(ids := list(ids))))}
+def get_many(db: Connection, ids: Sequence[int]) -> list[Supplier]:
+    found = {row.id: row for row in db.execute(_FACTS.where(_column.id.in_(ids)))}
     return [_supplier(found[number]) for number in ids if number in found]
 
 
