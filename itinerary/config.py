@@ -56,6 +56,7 @@ class Settings(BaseSettings):
     api_key: SecretStr | None = None
     model: str | None = None
     base_url: Address | None = None
+    effort: Literal["low", "medium", "high", "default"] = "low"  # "default" sends none, for models that take none.
     max_calls: int | None = Field(None, ge=1, le=500)
     silence_seconds: float = Field(300, gt=0)
     max_searches: int = Field(12, ge=0)

@@ -1,0 +1,63 @@
+"""The Chat Completions protocol, as Ollama, llama.cpp, vLLM and hosted routers speak it. It has no web search."""
+
+import json
+
+from itinerary.llm import errors
+from itinerary.llm.exchange import Exchange
+from itinerary.llm.shapes import Json, Reply
+
+_OPENAI_HOSTS = ("api.openai.com", ".openai.azure.com")
+
+
+class ChatCompletions(Exchange):
+    path = "/chat/completions"
+    _stop_reason = ""
+
+    def body(self) -> Json:
+        prompt, host = self.prompt, self.target.host
+        # Only what every server takes, because some reject a field that they do not know.
+        body: Json = {
+            "model": self.target.model,
+            "stream": True,
+            "stream_options": {"include_usage": True},
+            "max_completion_tokens" if host.endswith(_OPENAI_HOSTS) else "max_tokens": prompt.max_tokens,
+            "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
+            "response_format": {
+                "type": "json_schema",
+                "json_schema": {"name": prompt.name, "schema": prompt.schema, "strict": True},
+            },
+        }
+        if host == "openrouter.ai":
+            body["provider"] = {"require_parameters": True}  # Or it may route to a host that ignores the schema.
+        return body
+
+    def take(self, data: str) -> bool:
+        if data.startswith("[DONE]"):
+            self.ended = True
+            return True
+        chunk = json.loads(data)
+        if isinstance(chunk, list) or chunk.get("error"):
+            raise errors.from_event(chunk)
+        if counts := chunk.get("usage"):
+            self.usage.input_tokens = counts.get("prompt_tokens") or 0
+            self.usage.output_tokens = counts.get("completion_tokens") or 0
+            self.usage.cached_tokens = (counts.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
+            self.counted = True
+        if not chunk.get("choices"):
+            return False
+        choice = chunk["choices"][0]
+        delta = choice.get("delta") or {}
+        self._stop_reason = self._stop_reason or ("refusal" if delta.get("refusal") else choice.get("finish_reason"))
+        if text := delta.get("content"):
+            self.write(text)
+            return True
+        thinking = delta.get("reasoning_content") or delta.get("reasoning") or ""
+        self.characters += len(thinking)
+        return bool(thinking or choice.get("finish_reason"))
+
+    def finish(self) -> Reply:
+        if not self._stop_reason or self._stop_reason in ("error", "abort"):
+            raise errors.Transient("The model server closed the stream before the answer was finished.")
+        if self._stop_reason not in ("stop", "eos"):
+            raise errors.from_stop(self._stop_reason)
+        return self.reply()
