@@ -4,7 +4,9 @@ import pytest
 from hypothesis import settings as hypothesis_settings
 
 from itinerary.config import Settings, setting_name
+from itinerary.store import claims
 from itinerary.store.opening import open_database
+from itinerary.tasks.wiring import open_runtime
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -28,3 +30,19 @@ def db(settings):
     database = open_database(settings)
     yield database
     database.close()
+
+
+@pytest.fixture
+def runtime(settings):
+    opened = open_runtime(settings)
+    yield opened
+    opened.close()
+
+
+def finish_jobs(runtime):
+    """Runs every job that is due to its end, in this process."""
+    while due := [job for queue in ("builds", "bulk") for job in runtime.db.read(claims.due, queue, 1000)]:
+        started = [stage for job in due if (stage := runtime.runner.start(job.ticket, "command"))]
+        assert started, "jobs are due, but this runtime can claim none"
+        for stage in started:
+            stage.result(60)

@@ -5,8 +5,10 @@ import pkgutil
 
 from itinerary import store
 from itinerary.config import Settings, UserError
+from itinerary.store import installation
 from itinerary.store.base import metadata
 from itinerary.store.database import Database
+from itinerary.trips.shapes import new_id
 
 
 def open_database(settings: Settings, *, create: bool = True) -> Database:
@@ -18,4 +20,5 @@ def open_database(settings: Settings, *, create: bool = True) -> Database:
         if not module.ispkg:
             importlib.import_module(f"itinerary.store.{module.name}")
     database.write(metadata.create_all)
+    database.write(lambda db: installation.get(db, "id") or installation.put(db, "id", new_id()))
     return database

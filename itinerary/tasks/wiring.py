@@ -1,0 +1,25 @@
+"""Joining the job machinery to the kinds of work that it runs."""
+
+from pkgutil import resolve_name
+from typing import cast
+
+from itinerary.config import Settings, load_settings
+from itinerary.jobs.runtime import Runtime
+from itinerary.jobs.stage import Stage
+from itinerary.store.opening import open_database
+
+# By name, so that a process imports only the work that it does.
+STAGES = {
+    "build": "itinerary.builds.stages:run_stage",
+    "import": "itinerary.catalog.importing:run_stage",
+}
+
+
+def stage_for(kind: str) -> Stage:
+    return cast(Stage, resolve_name(STAGES[kind]))
+
+
+def open_runtime(settings: Settings | None = None, *, create: bool = True, solo: bool = False) -> Runtime:
+    """With `solo`, the jobs that this process adds are its own: run them with `jobs.control.run_here`."""
+    settings = settings or load_settings()
+    return Runtime(settings, open_database(settings, create=create), stage_for, solo=solo)
