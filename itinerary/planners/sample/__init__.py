@@ -1,1 +1,1 @@
-"""The bundled, model-written sample catalog."""
+"""The sample catalog: well-known places, model-written and unverified."""

@@ -1,0 +1,96 @@
+"""Which suppliers a party may use, and how well each suits it. Merit is counted in rating stars."""
+
+import datetime as dt
+import heapq
+from collections.abc import Iterable, Sequence
+
+from itinerary.planners.traits import LANDMARKS, is_about, traits_in, traits_of
+from itinerary.trips import hours, needs
+from itinerary.trips.brief import Brief
+from itinerary.trips.listing import Listing, Supplier
+
+_UNRATED = 3.5
+_PREFERRED = 1.0
+_MUST_DO = 10.0
+_INTEREST = 0.6
+_WANTED_STYLE = 0.7
+_KNOWN_TO_SUIT_DIET = 3.0
+_KNOWN_TO_BE_STEP_FREE = 1.0
+_ROMANCE = {"honeymoon", "anniversary", "romantic", "engagement", "proposal", "wedding", "valentine"}
+
+
+def shortlist(brief: Brief, suppliers: Iterable[Supplier], dates: Sequence[dt.date], limit: int) -> list[Supplier]:
+    """Those that meet the hard needs, best first. For hotels, the dates are the nights of the stay."""
+    fit = (
+        supplier
+        for supplier in suppliers
+        if meets_needs(brief, supplier, len(dates) or brief.nights) and _opens_on_any(supplier, dates)
+    )
+    return heapq.nsmallest(limit, fit, key=lambda supplier: (-merit(brief, supplier), supplier.name))
+
+
+def meets_needs(brief: Brief, supplier: Supplier, nights: int) -> bool:
+    """Nothing known about it rules it out."""
+    if not needs.admits(brief, supplier) or needs.suits_mobility(brief, supplier) is False:
+        return False
+    match supplier.kind:
+        case "hotel":
+            return needs.meets_lodging(brief, supplier, nights)
+        case "restaurant":
+            return needs.suits_diet(brief, supplier) is not False
+        case "transport":
+            return not needs.avoids(brief, supplier.mode)
+    return True
+
+
+def merit(brief: Brief, supplier: Supplier) -> float:
+    traits = traits_of(supplier)
+    stars = (supplier.rating or _UNRATED) + _PREFERRED * supplier.preferred
+    if needs.has_mobility_needs(brief) and needs.suits_mobility(brief, supplier):
+        stars += _KNOWN_TO_BE_STEP_FREE
+    if "family" in traits and brief.child_ages:
+        stars += 0.3
+    if "romantic" in traits and is_romantic(brief):
+        stars += 0.3
+    match supplier.kind:
+        case "hotel":
+            return stars + _WANTED_STYLE * min(2, len(traits_in(brief.lodging.style) & traits))
+        case "restaurant":
+            return stars + _as_restaurant(brief, supplier)
+        case "transport":
+            liked = {needs.mode_kind(mode) for mode in brief.transport.prefer}
+            return stars + 3 * (needs.mode_kind(supplier.mode) in liked)
+    return stars + _as_sight(brief, supplier, traits)
+
+
+def is_romantic(brief: Brief) -> bool:
+    return bool(traits_in(brief.occasion) & _ROMANCE)
+
+
+def interests_met(brief: Brief, listing: Listing) -> list[str]:
+    traits = traits_of(listing) | (traits_in(listing.name) if len(listing.tags) < 2 else frozenset())
+    return [interest for interest in brief.interests if is_about(interest, traits)]
+
+
+def _as_restaurant(brief: Brief, supplier: Supplier) -> float:
+    stars = 0.3 * any(needs.has_tag(supplier, cuisine) for cuisine in brief.food.cuisines)
+    if needs.diets(brief) and needs.suits_diet(brief, supplier):
+        stars += _KNOWN_TO_SUIT_DIET
+    if needs.allergies(brief) and needs.safe_for_allergies(brief, supplier):
+        stars += 1
+    return stars
+
+
+def _as_sight(brief: Brief, supplier: Supplier, traits: frozenset[str]) -> float:
+    interests = len(interests_met(brief, supplier))
+    stars = _INTEREST * min(interests, 1.5) + _MUST_DO * any(needs.is_must_do(wish, supplier) for wish in brief.must_do)
+    if not supplier.rating:
+        # With no rating to go by, a landmark is a safer use of a day than a shop or a bar.
+        stars += 0.4 * bool(traits & LANDMARKS) - 1.0 * (bool(traits & {"shopping", "nightlife"}) and not interests)
+    return stars
+
+
+def _opens_on_any(supplier: Supplier, dates: Sequence[dt.date]) -> bool:
+    if supplier.kind == "hotel" or not dates:
+        return True
+    return any(hours.open_spans(supplier.hours, date, supplier.country) != [] for date in dates)
