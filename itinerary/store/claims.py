@@ -3,15 +3,15 @@
 import secrets
 from collections.abc import Collection
 
-from sqlalchemy import Connection, Double, bindparam, case, func, or_, select, tuple_, update
+from sqlalchemy import Connection, Double, Integer, String, bindparam, case, func, or_, select, tuple_, update
 
 from itinerary.store.base import NOW
-from itinerary.store.jobs import ENDED, REQUEUED, Job, Queue, Status, Ticket, as_job, jobs
+from itinerary.store.jobs import ENDED, REQUEUED, Job, Queue, Status, Ticket, as_job, first_job, jobs
 
 MAX_ATTEMPTS = 5
 
 _others = jobs.alias("others")
-_PLANNERS = bindparam("planners", expanding=True)
+_PLANNERS = bindparam("planners", type_=String, expanding=True)
 _SLOTS_TAKEN = select(func.count()).where(
     _others.c.status.in_(["queued", "running"]),
     _others.c.queue == jobs.c.queue,
@@ -52,7 +52,7 @@ _RENEW = (
     .where(jobs.c.status == "running", jobs.c.token.in_(bindparam("tokens", expanding=True)))
     .values(lease_until=_LEASE_END, changes=jobs.c.changes)
 )
-_REACHED = bindparam("reached")
+_REACHED = bindparam("reached", type_=Integer)
 _NEVER_FALLING = case((jobs.c.progress > _REACHED, jobs.c.progress), else_=_REACHED)
 _REPORT = update(jobs).where(jobs.c.id == bindparam("job_id")).values(progress=_NEVER_FALLING)
 _BACK_IN_LINE = REQUEUED | {"status": case((jobs.c.pausing, "paused"), else_="queued"), "pausing": False}
@@ -70,7 +70,7 @@ def claim(
     wanted = {"job_id": ticket.job_id, "ticket_stage": ticket.stage, "ticket_dispatch": ticket.dispatch}
     claimer = {"process": process, "planners": list(planners), "build_slots": build_slots}
     lease = {"new_token": secrets.token_hex(12), "lease_seconds": lease_seconds}
-    return as_job(db.execute(_CLAIM, wanted | claimer | lease).first())
+    return first_job(db.execute(_CLAIM, wanted | claimer | lease))
 
 
 def holds(db: Connection, job: Job) -> bool:
@@ -79,7 +79,7 @@ def holds(db: Connection, job: Job) -> bool:
 
 def running_tokens(db: Connection) -> dict[str, bool]:
     """Every live claim, and whether its job was asked to pause."""
-    return {token: pausing for token, pausing in db.execute(_STILL_HELD)}
+    return dict(db.execute(_STILL_HELD).all())
 
 
 def renew(db: Connection, tokens: list[str], lease_seconds: float) -> None:
@@ -92,19 +92,19 @@ def report(db: Connection, job_id: str, progress: int, note: str = "") -> None:
 
 def advance(db: Connection, job: Job, stage: str, progress: int, wait_seconds: float, note: str, attempts: int) -> Job:
     values = {"stage": stage, "reached": progress, "wait_seconds": wait_seconds, "note": note, "attempts": attempts}
-    return Job(*db.execute(_ADVANCE, {"job_id": job.id} | values).one())
+    return as_job(db.execute(_ADVANCE, {"job_id": job.id} | values).one())
 
 
 def end(db: Connection, job: Job, status: Status, error: str = "") -> Job:
     values = {"status": status, "error": error, "reached": 100 if status == "done" else 0}
-    return Job(*db.execute(_END, {"job_id": job.id} | values).one())
+    return as_job(db.execute(_END, {"job_id": job.id} | values).one())
 
 
 def abandoned(db: Connection, lease_seconds: float) -> list[Job]:
     """Stages whose lease ran out, and jobs whose one process has stopped taking them."""
     expired = (jobs.c.status == "running") & (jobs.c.lease_until < NOW)
     orphaned = (jobs.c.status == "queued") & (jobs.c.owner != "") & (jobs.c.not_before < NOW - lease_seconds)
-    return [Job(*row) for row in db.execute(select(jobs).where(expired | orphaned))]
+    return [as_job(row) for row in db.execute(select(jobs).where(expired | orphaned))]
 
 
 def due(db: Connection, queue: Queue, slots: int, *, for_seconds: float = 0) -> list[Job]:
@@ -118,7 +118,7 @@ def due(db: Connection, queue: Queue, slots: int, *, for_seconds: float = 0) -> 
         for planner in db.scalars(waiting.with_only_columns(jobs.c.planner).distinct()).all():
             in_order = waiting.where(jobs.c.planner == planner).order_by(jobs.c.turn, jobs.c.created_at)
             found += db.execute(in_order.limit(free))
-    return [Job(*row) for row in found]
+    return [as_job(row) for row in found]
 
 
 _PLACE = select(_AHEAD.scalar_subquery() + _SLOTS_TAKEN.scalar_subquery(), _AHEAD.scalar_subquery() + 1).where(

@@ -1,5 +1,7 @@
 """Job rows: the truth about all background work. Moving one through its stages is in `claims`."""
 
+import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -11,7 +13,7 @@ from sqlalchemy import (
     ForeignKey,
     Index,
     Integer,
-    Row,
+    Result,
     String,
     Table,
     Text,
@@ -24,6 +26,7 @@ from sqlalchemy import (
 )
 
 from itinerary.store.base import NOW, metadata
+from itinerary.store.trips import trips
 from itinerary.trips.shapes import new_id
 
 Status = Literal["queued", "running", "paused", "done", "failed", "cancelled"]
@@ -128,12 +131,18 @@ class Job:
         return self.status in ACTIVE
 
 
-def as_job(row: Row[Any] | None) -> Job | None:
-    return Job(*row) if row else None
+def as_job(row: Sequence[Any]) -> Job:
+    return Job(*row)
+
+
+def first_job(rows: Result[Any]) -> Job | None:
+    row = rows.first()
+    return as_job(row) if row else None
 
 
 _BY_ID = select(jobs).where(jobs.c.id == bindparam("id"))
 _LATEST = select(jobs).where(jobs.c.trip_id == bindparam("id")).order_by(jobs.c.created_at.desc()).limit(1)
+_STAMP = _LATEST.join(trips).with_only_columns(trips.c.agent_id, jobs.c.id, jobs.c.changes, jobs.c.status == "queued")
 _PAYLOAD = select(payloads.c.body).where(payloads.c.job_id == bindparam("id"))
 _ADD = insert(jobs).returning(jobs)
 _TURNS = select(
@@ -146,11 +155,21 @@ ENDED = {"admitted": False, "pausing": False, "token": None, "lease_until": None
 
 
 def get(db: Connection, job_id: str) -> Job | None:
-    return as_job(db.execute(_BY_ID, {"id": job_id}).first())
+    return first_job(db.execute(_BY_ID, {"id": job_id}))
 
 
 def latest_for_trip(db: Connection, trip_id: str) -> Job | None:
-    return as_job(db.execute(_LATEST, {"id": trip_id}).first())
+    return first_job(db.execute(_LATEST, {"id": trip_id}))
+
+
+def stamp(db: Connection, trip_id: str) -> tuple[str, str] | None:
+    """The trip's owner, and a value that differs whenever the progress of its latest job does."""
+    row = db.execute(_STAMP, {"id": trip_id}).first()
+    if row is None:
+        return None
+    owner, job_id, changes, waiting = row
+    # A waiting job's place changes with other rows, and its countdown with the clock.
+    return owner, f"{job_id}.{changes}.{int(time.time() / 3) if waiting else 0}"
 
 
 def payload(db: Connection, job_id: str) -> str:
@@ -164,7 +183,7 @@ def has_payload(db: Connection, job_id: str) -> bool:
 
 def recent(db: Connection, kind: str, *, status: str | None = None, limit: int = 50, offset: int = 0) -> list[Job]:
     query = select(jobs).where(jobs.c.kind == kind).order_by(jobs.c.created_at.desc()).limit(limit).offset(offset)
-    return [Job(*row) for row in db.execute(query.where(jobs.c.status == status) if status else query)]
+    return [as_job(row) for row in db.execute(query.where(jobs.c.status == status) if status else query)]
 
 
 def add(db: Connection, new: NewJob, owner: str = "") -> Job:
@@ -173,14 +192,14 @@ def add(db: Connection, new: NewJob, owner: str = "") -> Job:
     turn = max(front or 0, (own_last or 0) + 1)
     row = vars(new) | {"id": new_id(), "turn": turn, "owner": owner, "admitted": bool(owner)}
     body = row.pop("payload")
-    job = Job(*db.execute(_ADD, row).one())
+    job = as_job(db.execute(_ADD, row).one())
     db.execute(insert(payloads), {"job_id": job.id, "body": body})
     return job
 
 
 def _change(db: Connection, job_id: str, statuses: tuple[str, ...], **values: Any) -> Job | None:
     change = update(jobs).where(jobs.c.id == job_id, jobs.c.status.in_(statuses)).values(values).returning(jobs)
-    return as_job(db.execute(change).first())
+    return first_job(db.execute(change))
 
 
 def pause(db: Connection, job_id: str) -> Job | None:

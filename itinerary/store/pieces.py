@@ -24,7 +24,7 @@ def add(db: Connection, job_id: str, bodies: dict[str, str]) -> None:
 
 
 def load(db: Connection, job_id: str) -> dict[str, str]:
-    return {key: body for key, body in db.execute(_ALL, {"job": job_id})}
+    return dict(db.execute(_ALL, {"job": job_id}).all())
 
 
 def keys(db: Connection, job_id: str) -> set[str]:
@@ -32,4 +32,5 @@ def keys(db: Connection, job_id: str) -> set[str]:
 
 
 def get(db: Connection, job_id: str, key: str) -> str | None:
-    return db.scalar(_ONE, {"job": job_id, "key": key})
+    body: str | None = db.scalar(_ONE, {"job": job_id, "key": key})
+    return body

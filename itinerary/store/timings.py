@@ -1,4 +1,4 @@
-"""The record of hops and model calls. It outlives a deleted trip, so it holds nothing about the client."""
+"""The record of hops and model calls. It outlives a deleted trip, so it holds no brief and no plan."""
 
 from dataclasses import dataclass
 from typing import Any
@@ -46,6 +46,7 @@ calls = Table(
     Column("started_at", Double, nullable=False, default=NOW, index=True),
     Column("ended_at", Double),
     Column("outcome", String, nullable=False, default=""),
+    Column("error", String, nullable=False, default=""),
     Column("request_id", String, nullable=False, default=""),
     Column("first_token_seconds", Double),
     Column("input_tokens", Integer, nullable=False, default=0),
@@ -80,6 +81,7 @@ class Call:
     started_at: float
     ended_at: float | None
     outcome: str
+    error: str
     request_id: str
     first_token_seconds: float | None
     input_tokens: int
@@ -120,9 +122,9 @@ def end_hop(db: Connection, job: Job, outcome: str) -> None:
     db.execute(_END_HOP, {"job": job.id, "number": job.dispatch, "outcome": outcome})
 
 
-def start_call(db: Connection, job: Job, key: str, searches: int) -> int:
-    """The searches count as spent until the call reports what it used."""
-    call = {"job_id": job.id, "round": job.round, "key": key, "searches": searches}
+def start_call(db: Connection, job: Job, key: str, input_tokens: int, searches: int) -> int:
+    """The estimates count as spent until the call reports what it used."""
+    call = {"job_id": job.id, "round": job.round, "key": key, "input_tokens": input_tokens, "searches": searches}
     return int(db.execute(_START_CALL, call).scalar_one())
 
 
@@ -146,4 +148,4 @@ def calls_of(db: Connection, job_id: str) -> list[Call]:
 
 def usual_seconds(db: Connection, planner: str) -> dict[str, float]:
     """How long each stage has taken lately."""
-    return {stage: seconds for stage, seconds in db.execute(_USUAL, {"planner": planner})}
+    return dict(db.execute(_USUAL, {"planner": planner}).all())
