@@ -1,0 +1,104 @@
+"""The one view of a trip that feeds every client output. Each field is copied by name, so nothing else can leak."""
+
+import datetime as dt
+from collections import defaultdict
+
+from itinerary.trips.agency import Agency
+from itinerary.trips.client_view import wording
+from itinerary.trips.client_view.entries import FOOTNOTES, arrival_of, entry_of, has_timetable
+from itinerary.trips.client_view.prices import pricing_of
+from itinerary.trips.client_view.shapes import Advice, ClientView, DayView, Entry, Reminder, Sender, StopView
+from itinerary.trips.itinerary import Itinerary, Stop
+from itinerary.trips.places import country_name, fold
+
+__all__ = ["ClientView", "client_view"]
+
+
+def client_view(it: Itinerary, agency: Agency, *, confirmations: bool) -> ClientView:
+    shown = sorted((item for item in it.items if not item.hidden), key=lambda item: item.date)
+    timetabled = {date for item in shown if has_timetable(item) for date in (item.date, item.end_date)}
+    entries = [
+        entry_of(item, it, confirmations=confirmations, beside_timetable=item.date in timetabled) for item in shown
+    ]
+    stays = [entry for entry in entries if entry.kind == "hotel"]
+    return ClientView(
+        agency=Sender(**agency.model_dump(include=set(Sender.model_fields))),
+        title=it.title,
+        summary=it.summary,
+        client=it.brief.client,
+        travellers=it.brief.travellers,
+        party_text=wording.party(it.brief),
+        start=it.brief.start_date,
+        end=it.brief.end_date,
+        nights=it.brief.nights,
+        dates_text=wording.date_range(it.brief.start_date, it.brief.end_date),
+        stops=[_stop(stop, it, stays) for stop in it.stops],
+        days=_days(it, entries, stays),
+        entries=entries,
+        pricing=pricing_of(it, entries),
+        checklist=_checklist(it),
+        advice=[Advice(title=note.title, text=note.text) for note in it.notes],
+        footnotes={mark: text for mark, text in FOOTNOTES.items() if any(mark in entry.marks for entry in entries)},
+    )
+
+
+def _stop(stop: Stop, it: Itinerary, stays: list[Entry]) -> StopView:
+    last_day = stop.check_out + dt.timedelta(stop is it.stops[-1])
+    trips = {
+        fold(day.excursion.city): day.excursion
+        for day in it.days
+        if day.excursion and stop.check_in <= day.date < last_day
+    }
+    hotels = [
+        stay.name for stay in stays if stay.date < stop.check_out and stay.end_date > stop.check_in and not stay.is_open
+    ]
+    return StopView(
+        city=stop.city,
+        country=stop.country,
+        country_name=country_name(stop.country),
+        latitude=stop.latitude,
+        longitude=stop.longitude,
+        check_in=stop.check_in,
+        check_out=stop.check_out,
+        nights=stop.nights,
+        dates_text=wording.date_range(stop.check_in, stop.check_out, with_year=False),
+        summary=stop.summary,
+        hotel=wording.listed(hotels),
+        day_trips=list(trips.values()),
+    )
+
+
+def _days(it: Itinerary, entries: list[Entry], stays: list[Entry]) -> list[DayView]:
+    by_date: defaultdict[dt.date, list[Entry]] = defaultdict(list)
+    for entry in entries:
+        by_date[entry.date].append(entry)
+        if entry.kind == "transport" and entry.end_date > entry.date:
+            by_date[entry.end_date].append(arrival_of(entry))
+    beds = {stay.date + dt.timedelta(night): stay for stay in stays for night in range(stay.nights)}
+    planned = {day.date: day for day in it.days}
+    views = []
+    for date in sorted(planned.keys() | by_date.keys()):
+        day, bed = planned.get(date), beds.get(date)
+        number = (date - it.brief.start_date).days + 1
+        city = day.city if day else by_date[date][0].city
+        views.append(
+            DayView(
+                label=f"Day {number}" if day else "Outward" if number < 1 else "Homeward",
+                date=date,
+                date_text=wording.day_and_date(date),
+                city=city,
+                title=(day.title or city) if day else "Setting off" if number < 1 else "On your way",
+                summary=day.summary if day else "",
+                entries=by_date[date],
+                overnight="" if bed is None else bed.city if bed.is_open else bed.name,
+            )
+        )
+    return views
+
+
+def _checklist(it: Itinerary) -> list[Reminder]:
+    tasks = sorted((task for task in it.checklist if task.owner == "client"), key=lambda task: task.due or dt.date.max)
+    return [
+        Reminder(text=task.text, due=task.due, due_text=wording.long_date(task.due) if task.due else "", done=task.done)
+        for task in tasks
+    ]

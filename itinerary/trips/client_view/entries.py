@@ -1,0 +1,132 @@
+"""One item, as the client reads it."""
+
+import datetime as dt
+from hashlib import sha256
+from urllib.parse import quote_plus
+
+from itinerary.trips.client_view import wording
+from itinerary.trips.client_view.shapes import Entry
+from itinerary.trips.hours import open_spans
+from itinerary.trips.itinerary import Item, Itinerary
+from itinerary.trips.pricing import counted, rooms_of
+
+UNVERIFIED, HOURS_UNVERIFIED = "†", "‡"
+FOOTNOTES = {
+    UNVERIFIED: "Model-written and unverified: details and opening hours are still to be checked.",
+    HOURS_UNVERIFIED: "Hours not verified: please check before you go.",
+}
+_MAP_SEARCH = "https://www.google.com/maps/search/?api=1&query="
+_STATUSES = {"suggested": "Proposed", "confirmed": "Confirmed", "booked": "Booked"}
+
+
+def entry_of(item: Item, it: Itinerary, *, confirmations: bool, beside_timetable: bool) -> Entry:
+    """`beside_timetable` says that the day has a journey with real times, which a transfer can be timed by."""
+    is_open, is_stay = item.source == "open", item.kind == "hotel"
+    clocked = item.kind != "transport" or has_timetable(item) or (item.role == "transfer" and beside_timetable)
+    start, end = (item.start, item.end) if clocked and item.start else (None, None)
+    nights = (item.nights or 1) if is_stay else 0
+    end_date = item.date + dt.timedelta(nights) if is_stay else item.end_date or item.date
+    entry = Entry(
+        key=sha256(item.id.encode()).hexdigest()[:16],
+        kind=item.kind,
+        label=_label(item),
+        name=_open_slot_name(item) if is_open else item.name,
+        is_open=is_open,
+        marks=_marks(item),
+        # An open slot's description tells the agent how to fill it.
+        description="" if is_open else item.description,
+        note=item.client_note,
+        status="Booked by you" if item.paid_by_client else "To be arranged" if is_open else _STATUSES[item.status],
+        confirmation=item.confirmation if confirmations else "",
+        city=item.city,
+        to_city=item.to_city,
+        where="" if is_open else ", ".join(dict.fromkeys(filter(None, (item.address, item.area)))),
+        phone=item.phone,
+        url=item.url,
+        map_url="" if is_open or item.kind == "transport" else _map_url(item),
+        date=item.date,
+        end_date=end_date,
+        start=start,
+        end=end,
+        zone=item.zone,
+        to_zone=item.to_zone,
+        when=f"{start:%H:%M}" if start else _part_of_day(item.start),
+        nights=nights,
+        rooms=rooms_of(item, it.brief) if is_stay and not item.paid_by_client else 0,
+    )
+    entry.timing = _timing(item, entry)
+    if it.quote.display == "item" and not item.paid_by_client:
+        entry.quantity = item.quantity
+        entry.price = wording.price_of(item.total, it.currency, estimated=item.price_status == "estimated")
+    return entry
+
+
+def has_timetable(item: Item) -> bool:
+    """The times that the scheduler suggests for a journey are no carrier's."""
+    return item.kind == "transport" and item.timed and (item.locked or item.source == "agent")
+
+
+def arrival_of(journey: Entry) -> Entry:
+    """The line that opens the day on which an overnight journey ends."""
+    return Entry(
+        key=journey.key,
+        kind="transport",
+        label="Arrival",
+        name=f"Arrive in {journey.to_city or journey.city}",
+        is_open=False,
+        city=journey.to_city or journey.city,
+        date=journey.end_date,
+        end_date=journey.end_date,
+        start=journey.end,
+        when=f"{journey.end:%H:%M}" if journey.end else "",
+    )
+
+
+def _label(item: Item) -> str:
+    if item.kind == "transport":
+        return "Transfer" if item.role == "transfer" else item.mode.capitalize() or "Journey"
+    if item.kind == "meal":
+        return (item.meal or "meal").capitalize()
+    return "Check in" if item.kind == "hotel" else "For the adults" if item.adults_only else "Visit"
+
+
+def _open_slot_name(item: Item) -> str:
+    if item.kind == "transport":
+        return "Your transfer" if item.role == "transfer" else f"Your journey to {item.to_city or item.city}"
+    if item.kind == "meal":
+        return f"A table in {item.city}"
+    return f"Your hotel in {item.city}" if item.kind == "hotel" else f"Time to explore {item.city}"
+
+
+def _marks(item: Item) -> str:
+    if item.source == "open":
+        return ""
+    guessed = item.source in ("sample", "model")
+    if guessed and "place" not in item.verified:
+        return UNVERIFIED
+    if item.kind not in ("meal", "activity") or "hours" in item.verified:
+        return ""
+    unknown = open_spans(item.hours, item.date, item.country) is None
+    return HOURS_UNVERIFIED if guessed or unknown or item.source == "web" else ""
+
+
+def _map_url(item: Item) -> str:
+    # A search by name finds the door; coordinates that a model wrote may be a street away.
+    return _MAP_SEARCH + quote_plus(", ".join(filter(None, (item.name, item.address, item.city)))[:200])
+
+
+def _part_of_day(time: dt.time | None) -> str:
+    if time is None:
+        return ""
+    return "Morning" if time.hour < 12 else "Afternoon" if time.hour < 18 else "Evening"
+
+
+def _timing(item: Item, entry: Entry) -> str:
+    if item.kind == "hotel":
+        return f"{wording.date_range(entry.date, entry.end_date, with_year=False)}, {counted(entry.nights, 'night')}"
+    if has_timetable(item) and entry.end:
+        day = f" on {wording.day_and_date(entry.end_date)}" if entry.end_date != entry.date else ""
+        return f"Arrives {entry.end:%H:%M}{day}"
+    if item.kind == "transport":
+        return f"About {wording.duration(item.duration_minutes)}" if item.duration_minutes and not entry.is_open else ""
+    return f"Until {entry.end:%H:%M}" if entry.end and item.kind == "activity" else ""

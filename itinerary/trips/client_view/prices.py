@@ -1,0 +1,118 @@
+"""The quote, in as much detail as the agent chose to show."""
+
+from collections import Counter
+from decimal import Decimal
+
+from itinerary.trips import pricing
+from itinerary.trips.client_view import wording
+from itinerary.trips.client_view.shapes import Category, Entry, Instalment, Price, Pricing
+from itinerary.trips.itinerary import Item, ItemKind, Itinerary
+from itinerary.trips.pricing import counted
+
+CATEGORIES: dict[ItemKind, str] = {
+    "hotel": "Hotels",
+    "transport": "Transport",
+    "activity": "Experiences",
+    "meal": "Dining",
+}
+PLANNING_FEE = "Planning fee"
+_UNITS = {"hotel": "night", "transport": "journey", "activity": "visit", "meal": "meal"}
+
+
+def pricing_of(it: Itinerary, entries: list[Entry]) -> Pricing:
+    charged = [item for item in it.items if pricing.is_charged(item)]
+    subtotal = _sum(charged, it.currency)
+    known = subtotal.amount is not None or it.quote.planning_fee
+    total = wording.price_of(it.payable if known else None, it.currency, estimated=subtotal.estimated)
+    each = wording.price_of(pricing.per_person(it), it.currency, estimated=total.estimated)
+    return Pricing(
+        currency=it.currency,
+        by_item=it.quote.display == "item",
+        categories=[] if it.quote.display == "total" else _categories(it, charged, entries),
+        total=total,
+        per_person=each if known and it.brief.travellers > 1 else None,
+        remarks=_remarks(it, charged, total),
+        instalments=_instalments(it, total) if known else [],
+        included=it.quote.included or _included(charged),
+        excluded=it.quote.excluded or _excluded(it),
+        terms=it.quote.terms,
+    )
+
+
+def _sum(items: list[Item], currency: str) -> Price:
+    totals = [item.total for item in items if item.total is not None]
+    estimated = any(item.price_status == "estimated" for item in items if item.total is not None)
+    return wording.price_of(sum(totals, Decimal(0)) if totals else None, currency, estimated=estimated)
+
+
+def _count(items: list[Item]) -> int:
+    return sum((item.nights or 1) if item.kind == "hotel" else 1 for item in items)
+
+
+def _categories(it: Itinerary, charged: list[Item], entries: list[Entry]) -> list[Category]:
+    categories = []
+    for kind, name in CATEGORIES.items():
+        if items := [item for item in charged if item.kind == kind]:
+            left_out = sum(item.total is None for item in items)
+            detail = counted(_count(items), _UNITS[kind])
+            if 0 < left_out < len(items):
+                detail += f"; {counted(left_out, 'item')} to be quoted"
+            lines = [entry for entry in entries if entry.kind == kind and entry.price]
+            categories.append(Category(name=name, price=_sum(items, it.currency), detail=detail, entries=lines))
+    if it.quote.planning_fee:
+        fee = wording.price_of(it.quote.planning_fee, it.currency, estimated=False)
+        categories.append(Category(name=PLANNING_FEE, price=fee, detail=""))
+    return categories
+
+
+def _remarks(it: Itinerary, charged: list[Item], total: Price) -> list[str]:
+    remarks = []
+    if total.estimated:
+        remarks.append("Prices marked “est.” are estimates, or hold one, and may change until they are confirmed.")
+    if (left_out := len(pricing.unpriced(it))) and total.amount is not None:
+        remarks.append(f"The total leaves out {counted(left_out, 'item')} still to be quoted.")
+    priced = (item for item in charged if item.total is not None)
+    if any(charge.currency != it.currency for item in priced for charge in pricing.charges_of(item, it.brief)):
+        remarks.append(f"Prices are in {it.currency}, from exchange rates of {wording.long_date(it.rates.date)}.")
+    if it.quote.valid_until and total.amount is not None:
+        remarks.append(f"This quote holds until {wording.long_date(it.quote.valid_until)}.")
+    return remarks
+
+
+def _instalments(it: Itinerary, total: Price) -> list[Instalment]:
+    deposit, balance = it.quote.deposit, it.quote.balance
+    instalments = []
+    for name, payment in (("Deposit", deposit), ("Balance" if deposit.amount else "Payment in full", balance)):
+        if payment.amount:
+            paid, date = payment.paid_on is not None, payment.paid_on or payment.due
+            price = wording.price_of(payment.amount, it.currency, estimated=total.estimated and not paid)
+            date_text = f"{'Paid on' if paid else 'Due by'} {wording.long_date(date)}" if date else ""
+            instalments.append(Instalment(name=name, price=price, date=date, paid=paid, date_text=date_text))
+    # The price has moved since it was paid.
+    if difference := it.payable - (deposit.amount or 0) - (balance.amount or 0):
+        price = wording.price_of(difference, it.currency, estimated=total.estimated)
+        name = "Still to pay" if difference > 0 else "To be refunded"
+        instalments.append(Instalment(name=name, price=price, date=None, paid=False, date_text=""))
+    return instalments
+
+
+def _included(charged: list[Item]) -> list[str]:
+    counts: Counter[str] = Counter()
+    for item in charged:
+        counts[item.kind] += _count([item]) if item.total is not None else 0
+    phrases = {
+        "hotel": "Accommodation for {}",
+        "transport": "{} as described",
+        "activity": "{} as described",
+        "meal": "{} as described",
+    }
+    return [phrase.format(counted(counts[kind], _UNITS[kind])) for kind, phrase in phrases.items() if counts[kind]]
+
+
+def _excluded(it: Itinerary) -> list[str]:
+    excluded = []
+    if any(item.paid_by_client and not item.hidden for item in it.items):
+        excluded.append("What you have already booked yourself")
+    if pricing.unpriced(it):
+        excluded.append("Items still to be quoted")
+    return [*excluded, "Anything not listed in this itinerary"]
