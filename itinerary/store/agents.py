@@ -1,8 +1,9 @@
 """Agents' accounts."""
 
 from dataclasses import dataclass
+from typing import Any
 
-from sqlalchemy import Boolean, Column, Connection, Double, String, Table, bindparam, insert, select
+from sqlalchemy import Boolean, Column, Connection, Double, String, Table, bindparam, insert, select, update
 
 from itinerary.store.base import NOW, metadata
 from itinerary.trips.shapes import new_id
@@ -38,6 +39,14 @@ class Agent:
         """Whose trips this agent may open."""
         return [self.id, BUILT_IN] if self.is_admin else [self.id]
 
+    @property
+    def label(self) -> str:
+        return self.name or self.email
+
+    @property
+    def can_sign_in(self) -> bool:
+        return bool(self.password_hash) and not self.disabled
+
 
 _BY_ID = select(agents).where(agents.c.id == bindparam("id"))
 
@@ -61,3 +70,13 @@ def built_in(db: Connection) -> Agent:
     """A write: the account is made on first use."""
     made = insert(agents).values(id=BUILT_IN, email=BUILT_IN, name="Command line").returning(agents)
     return get(db, BUILT_IN) or Agent(**db.execute(made).one()._mapping)
+
+
+def everyone(db: Connection) -> list[Agent]:
+    """All accounts but the built-in one."""
+    people = select(agents).where(agents.c.id != BUILT_IN).order_by(agents.c.disabled, agents.c.created_at)
+    return [Agent(**row._mapping) for row in db.execute(people)]
+
+
+def change(db: Connection, agent_id: str, **columns: Any) -> None:
+    db.execute(update(agents).where(agents.c.id == agent_id).values(columns))

@@ -1,0 +1,46 @@
+"""The application factory."""
+
+from flask import Flask
+from werkzeug.middleware.proxy_fix import ProxyFix
+
+from itinerary.config import STATIC, TEMPLATES, Settings
+from itinerary.jobs.runtime import Runtime
+from itinerary.store import installation
+from itinerary.tasks.wiring import open_runtime
+from itinerary.web import auth, errors, security, templating, trip_list
+from itinerary.web.current import db, public
+from itinerary.web.incoming import CleanRequest, SmallInteger
+
+BLUEPRINTS = (
+    auth.blueprint,
+    trip_list.blueprint,
+)
+
+
+def create_app(source: Settings | Runtime) -> Flask:
+    runtime = open_runtime(source) if isinstance(source, Settings) else source
+    app = Flask("itinerary", template_folder=TEMPLATES, static_folder=STATIC)
+    app.extensions["itinerary"] = runtime
+    app.config.update(
+        SECRET_KEY=runtime.secret_key,
+        # Room for the largest upload, a catalog of 20 MB, and the form around it.
+        MAX_CONTENT_LENGTH=21 * 1024 * 1024,
+    )
+    app.request_class = CleanRequest
+    app.url_map.converters["int"] = SmallInteger
+    if proxies := runtime.settings.proxies:
+        app.wsgi_app = ProxyFix(app.wsgi_app, x_for=proxies, x_proto=proxies)  # type: ignore[method-assign]
+
+    security.install(app)
+    templating.install(app)
+    errors.install(app)
+    app.add_url_rule("/healthz", view_func=healthz)
+    for blueprint in BLUEPRINTS:
+        app.register_blueprint(blueprint)
+    return app
+
+
+@public
+def healthz() -> tuple[str, dict[str, str]]:
+    db().read(installation.get, "agency")
+    return "ok\n", {"Content-Type": "text/plain"}

@@ -1,0 +1,29 @@
+"""What no view should have to guard against: characters that cannot be stored, and numbers that overflow."""
+
+import re
+from collections.abc import Iterable
+from typing import Any
+
+from flask import Request
+from werkzeug.datastructures import ImmutableMultiDict
+from werkzeug.routing import IntegerConverter
+
+_UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
+
+
+class _CleanValues(ImmutableMultiDict[str, Any]):
+    def __init__(self, pairs: Iterable[tuple[str, Any]] = ()) -> None:
+        super().__init__([(name, _clean(value) if isinstance(value, str) else value) for name, value in pairs])
+
+
+def _clean(text: str) -> str:
+    # Browsers send a line break as two characters, which would count twice against a limit.
+    return _UNSTORABLE.sub(" ", text).replace("\r\n", "\n")
+
+
+class CleanRequest(Request):
+    parameter_storage_class = _CleanValues
+
+
+class SmallInteger(IntegerConverter):
+    regex = "[0-9]{1,9}"

@@ -1,0 +1,80 @@
+"""Filters and globals for templates."""
+
+import datetime as dt
+import time
+import zlib
+from decimal import Decimal
+from functools import lru_cache
+from typing import Any
+
+from babel.dates import format_timedelta
+from flask import Flask, current_app, request
+from markupsafe import Markup
+
+from itinerary.config import STATIC
+from itinerary.trips.money import show_money
+from itinerary.web.current import agent
+
+_SECTIONS = (
+    ("Trips", "trip_list.index", False),
+    ("Catalog", "catalog.index", False),
+    ("Agency", "agency.branding", True),
+    ("Ops", "ops.index", True),
+)
+
+
+def install(app: Flask) -> None:
+    app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
+    app.jinja_env.filters.update(attributes=attributes, money=money, day=day, ago=ago, counted=counted)
+    app.jinja_env.globals.update(sections=_sections)
+    app.url_defaults(_fingerprint_static_files)
+
+
+def attributes(keywords: dict[str, Any]) -> Markup:
+    """Keywords as HTML attributes. True stands alone; False and None are left out."""
+    given = {
+        name.replace("_", "-"): value for name, value in keywords.items() if value is not None and value is not False
+    }
+    return Markup().join(
+        Markup(' {}="{}"').format(name, "" if value is True else value) for name, value in given.items()
+    )
+
+
+def money(amount: Decimal | str, currency: str) -> str:
+    return show_money(Decimal(amount), currency)
+
+
+def day(date: dt.date, weekday: bool = False, year: bool = True) -> str:
+    """Such as "5 Jun 2027", or "Sat 5 Jun"."""
+    return (f"{date:%a} " if weekday else "") + f"{date.day} {date:%b}" + (f" {date.year}" if year else "")
+
+
+def ago(epoch_seconds: float) -> str:
+    seconds = time.time() - epoch_seconds
+    return "just now" if seconds < 60 else f"{format_timedelta(dt.timedelta(seconds=seconds), locale='en')} ago"
+
+
+def counted(number: int, one: str, many: str = "") -> str:
+    return f"{number:,} {one if number == 1 else many or one + 's'}"
+
+
+def _sections() -> list[tuple[str, str, bool]]:
+    here = request.endpoint or ""
+    if here.partition(".")[0] not in ("catalog", "agency", "ops", "auth", ""):
+        here = "trip_list"
+    return [
+        (label, endpoint, endpoint.partition(".")[0] == here.partition(".")[0])
+        for label, endpoint, for_admins in _SECTIONS
+        if (agent().is_admin or not for_admins) and endpoint in current_app.view_functions
+    ]
+
+
+@lru_cache
+def _fingerprint(filename: str) -> str:
+    return f"{zlib.crc32((STATIC / filename).read_bytes()):x}"
+
+
+def _fingerprint_static_files(endpoint: str, values: dict[str, Any]) -> None:
+    """A file's address changes with its contents, so browsers may keep it for good."""
+    if endpoint == "static":
+        values["v"] = _fingerprint(values["filename"])
