@@ -93,6 +93,11 @@ class Item(Listing):
         """Planners and repairs leave it alone."""
         return self.edited or self.status != "suggested"
 
+    def move_to(self, date: dt.date) -> None:
+        """An overnight journey takes its arrival along."""
+        self.end_date = self.end_date and self.end_date + (date - self.date)
+        self.date, self.plan_moved_to = date, None
+
     @classmethod
     def of(cls, supplier: Supplier, *, id: str, date: dt.date, **plan: Any) -> Self:
         facts = supplier.model_dump(include=set(Listing.model_fields))
