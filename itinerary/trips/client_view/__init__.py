@@ -22,7 +22,15 @@ def client_view(it: Itinerary, agency: Agency, *, confirmations: bool) -> Client
     ]
     stays = [entry for entry in entries if entry.kind == "hotel"]
     return ClientView(
-        agency=Sender(**agency.model_dump(include=set(Sender.model_fields))),
+        agency=Sender(
+            name=agency.name,
+            colour=agency.colour,
+            email=agency.email,
+            phone=agency.phone,
+            website=agency.website,
+            website_text=agency.website.partition("://")[2].removeprefix("www.").rstrip("/"),
+            address=agency.address,
+        ),
         title=it.title,
         summary=it.summary,
         client=it.brief.client,

@@ -37,9 +37,11 @@ def entry_of(item: Item, it: Itinerary, *, confirmations: bool, beside_timetable
         description="" if is_open else item.description,
         note=item.client_note,
         status="Booked by you" if item.paid_by_client else "To be arranged" if is_open else _STATUSES[item.status],
+        is_settled=item.paid_by_client or item.status != "suggested",
         confirmation=item.confirmation if confirmations else "",
         city=item.city,
         to_city=item.to_city,
+        route=f"{item.city} to {item.to_city}" if item.to_city not in ("", item.city) else "",
         where="" if is_open else ", ".join(dict.fromkeys(filter(None, (item.address, item.area)))),
         phone=item.phone,
         url=item.url,
@@ -55,6 +57,8 @@ def entry_of(item: Item, it: Itinerary, *, confirmations: bool, beside_timetable
         rooms=rooms_of(item, it.brief) if is_stay and not item.paid_by_client else 0,
     )
     entry.timing = _timing(item, entry)
+    route = "" if entry.route in entry.name else entry.route
+    entry.facts = " · ".join(filter(None, (route, counted(nights, "night") if is_stay else entry.timing)))
     if it.quote.display == "item" and not item.paid_by_client:
         entry.quantity = item.quantity
         entry.price = wording.price_of(item.total, it.currency, estimated=item.price_status == "estimated")

@@ -25,13 +25,16 @@ def pricing_of(it: Itinerary, entries: list[Entry]) -> Pricing:
     known = subtotal.amount is not None or it.quote.planning_fee
     total = wording.price_of(it.payable if known else None, it.currency, estimated=subtotal.estimated)
     each = wording.price_of(pricing.per_person(it), it.currency, estimated=total.estimated)
+    unpriced = len(pricing.unpriced(it))
+    left_out = f"The total leaves out {counted(unpriced, 'item')} still to be quoted." if unpriced and known else ""
     return Pricing(
         currency=it.currency,
         by_item=it.quote.display == "item",
         categories=[] if it.quote.display == "total" else _categories(it, charged, entries),
         total=total,
         per_person=each if known and it.brief.travellers > 1 else None,
-        remarks=_remarks(it, charged, total),
+        left_out=left_out,
+        remarks=_remarks(it, charged, total, left_out),
         instalments=_instalments(it, total) if known else [],
         included=it.quote.included or _included(charged),
         excluded=it.quote.excluded or _excluded(it),
@@ -65,12 +68,10 @@ def _categories(it: Itinerary, charged: list[Item], entries: list[Entry]) -> lis
     return categories
 
 
-def _remarks(it: Itinerary, charged: list[Item], total: Price) -> list[str]:
-    remarks = []
+def _remarks(it: Itinerary, charged: list[Item], total: Price, left_out: str) -> list[str]:
+    remarks = [left_out] if left_out else []
     if total.estimated:
         remarks.append("Prices marked “est.” are estimates, or hold one, and may change until they are confirmed.")
-    if (left_out := len(pricing.unpriced(it))) and total.amount is not None:
-        remarks.append(f"The total leaves out {counted(left_out, 'item')} still to be quoted.")
     priced = (item for item in charged if item.total is not None)
     if any(charge.currency != it.currency for item in priced for charge in pricing.charges_of(item, it.brief)):
         remarks.append(f"Prices are in {it.currency}, from exchange rates of {wording.long_date(it.rates.date)}.")

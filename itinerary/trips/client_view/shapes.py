@@ -15,6 +15,7 @@ class Sender(Shape):
     email: str
     phone: str
     website: str
+    website_text: str
     address: str
 
 
@@ -36,10 +37,12 @@ class Entry(Shape):
     description: str = ""
     note: str = ""
     status: str = ""
+    is_settled: bool = False  # Confirmed or booked.
     confirmation: str = ""
 
     city: str
     to_city: str = ""
+    route: str = ""  # "Lisbon to Porto", for a journey between two places.
     where: str = ""
     phone: str = ""
     url: str = ""
@@ -53,6 +56,7 @@ class Entry(Shape):
     to_zone: str = ""
     when: str = ""  # A clock time, a part of the day, or nothing.
     timing: str = ""  # Such as "About 2 h 55 min" or "5 – 9 June 2027".
+    facts: str = ""  # What the name does not say of the route and the timing, in one line.
     nights: int = 0
     rooms: int = 0
 
@@ -103,6 +107,7 @@ class Pricing(Shape):
     categories: list[Category]  # Empty when the client sees one total.
     total: Price
     per_person: Price | None
+    left_out: str  # Says how many items the total leaves out, if any.
     remarks: list[str]
     instalments: list[Instalment]
     included: list[str]

@@ -1,0 +1,89 @@
+"""The trip as an iCalendar file."""
+
+import datetime as dt
+from hashlib import sha256
+from zoneinfo import ZoneInfo
+
+from icalendar import Calendar, Event
+
+from itinerary.trips.client_view import ClientView
+from itinerary.trips.client_view.shapes import Entry
+from itinerary.trips.places import fold, zone_at
+
+_ONE_DAY = dt.timedelta(1)
+
+
+def render_calendar(view: ClientView, trip_id: str) -> bytes:
+    calendar = Calendar()
+    calendar.add("prodid", "-//Itinerary//Trip//EN")
+    calendar.add("version", "2.0")
+    calendar.add("x-wr-calname", view.title)
+    zones = _zones_by_city(view)
+    stamp = dt.datetime.now(dt.UTC).replace(microsecond=0)
+    for entry in view.entries:
+        event = Event()
+        event.add("uid", f"{sha256(f'{trip_id} {entry.key}'.encode()).hexdigest()[:32]}@itinerary")
+        event.add("dtstamp", stamp)
+        event.add("summary", _summary(entry))
+        event.add("status", "CONFIRMED" if entry.is_settled else "TENTATIVE")
+        _add_times(event, entry, zones)
+        location = (
+            entry.city if entry.kind == "transport" or entry.is_open else _joined(entry.name, entry.where, entry.city)
+        )
+        for name, text in (("location", location), ("description", _description(entry, view)), ("url", entry.url)):
+            if text:
+                event.add(name, text)
+        calendar.add_component(event)
+    dates = [view.start, view.end, *(date for entry in view.entries for date in (entry.date, entry.end_date))]
+    calendar.add_missing_timezones(min(dates) - _ONE_DAY, max(dates) + 2 * _ONE_DAY)
+    return calendar.to_ical()
+
+
+def _zones_by_city(view: ClientView) -> dict[str, str]:
+    places = [place for stop in view.stops for place in (stop, *stop.day_trips)]
+    return {fold(place.city): zone_at(place) for place in places}
+
+
+def _add_times(event: Event, entry: Entry, zones: dict[str, str]) -> None:
+    if entry.kind == "hotel" or entry.start is None:
+        event.add("dtstart", entry.date)
+        event.add("dtend", entry.end_date if entry.kind == "hotel" else entry.end_date + _ONE_DAY)
+        event.add("transp", "TRANSPARENT")
+        return
+    # Where no zone is known the time floats: it reads as written on any clock.
+    zone = entry.zone or zones.get(fold(entry.city))
+    start = dt.datetime.combine(entry.date, entry.start, ZoneInfo(zone) if zone else None)
+    event.add("dtstart", start)
+    if entry.end is None:
+        return
+    to_zone = entry.to_zone or (zones.get(fold(entry.to_city)) if entry.route else zone)
+    end = dt.datetime.combine(entry.end_date, entry.end, ZoneInfo(to_zone) if to_zone else None)
+    if entry.kind != "transport" and entry.end < entry.start and entry.end_date == entry.date:
+        end += _ONE_DAY
+    # An end must be of the same sort as its start, and later; the description gives it in any case.
+    if bool(zone) == bool(to_zone) and end > start:
+        event.add("dtend", end)
+
+
+def _summary(entry: Entry) -> str:
+    if entry.kind == "transport" and entry.route:
+        return f"{entry.label}: {entry.route}"
+    return {"hotel": f"Stay: {entry.name}", "meal": f"{entry.label}: {entry.name}"}.get(entry.kind, entry.name)
+
+
+def _description(entry: Entry, view: ClientView) -> str:
+    lines = [
+        entry.name if entry.route else "",
+        _joined(entry.when if entry.start is None else "", entry.timing, entry.status),
+        entry.description,
+        entry.note,
+        entry.confirmation and f"Confirmation: {entry.confirmation}",
+        entry.phone,
+        entry.map_url,
+        view.footnotes.get(entry.marks, ""),
+    ]
+    return "\n".join(filter(None, lines))
+
+
+def _joined(*parts: str) -> str:
+    return ", ".join(filter(None, parts))

@@ -1,0 +1,77 @@
+"""A Mercator window around some places, and the land inside it."""
+
+import math
+from dataclasses import dataclass
+from itertools import groupby, pairwise
+from typing import Self
+
+from itinerary.exports.outlines import Point, rings_within
+
+_SMALLEST_SPAN_DEGREES = 4.5
+_MARGIN_X, _MARGIN_Y = 120, 62
+_OVERHANG = 30
+
+
+def _mercator(latitude: float) -> float:
+    return math.degrees(math.asinh(math.tan(math.radians(max(-85, min(85, latitude))))))
+
+
+def _latitude(mercator: float) -> float:
+    return math.degrees(math.atan(math.sinh(math.radians(mercator))))
+
+
+@dataclass(frozen=True)
+class Frame:
+    width: int
+    height: int
+    west: float
+    top: float
+    pixels_a_degree: float
+
+    @classmethod
+    def around(cls, places: list[Point], width: int, height: int) -> Self:
+        # The world is cut open in the widest gap between the places, which need not be the date line.
+        longitudes = sorted(longitude for longitude, _ in places)
+        gaps = pairwise([longitudes[-1] - 360, *longitudes])
+        gap, west = max((after - before, after) for before, after in gaps)
+        norths = [_mercator(latitude) for _, latitude in places]
+        across, down = 360 - gap, max(norths) - min(norths)
+        degrees_a_pixel = max(
+            min(across / (width - 2 * _MARGIN_X), 360 / width),
+            down / (height - 2 * _MARGIN_Y),
+            _SMALLEST_SPAN_DEGREES / width,
+        )
+        left = west + across / 2 - degrees_a_pixel * width / 2
+        top = min(norths) + down / 2 + degrees_a_pixel * height / 2
+        return cls(width, height, left, top, 1 / degrees_a_pixel)
+
+    def place(self, longitude: float, latitude: float) -> Point:
+        return self._project(self.west + (longitude - self.west) % 360, latitude)
+
+    def land(self) -> list[str]:
+        """An SVG path for each ring of land in view."""
+        east, bottom = self.west + self.width / self.pixels_a_degree, self.top - self.height / self.pixels_a_degree
+        paths = (self._path(ring) for ring in rings_within(self.west, _latitude(bottom), east, _latitude(self.top)))
+        return [path for path in paths if path]
+
+    def _project(self, longitude: float, latitude: float) -> Point:
+        return (longitude - self.west) * self.pixels_a_degree, (self.top - _mercator(latitude)) * self.pixels_a_degree
+
+    def _path(self, ring: list[Point]) -> str:
+        # Pressing far points onto a box just outside the window clips the ring without changing what shows.
+        right, bottom = self.width + _OVERHANG, self.height + _OVERHANG
+        projected = (self._project(*point) for point in ring)
+        pressed = (
+            (round(max(-_OVERHANG, min(right, x))), round(max(-_OVERHANG, min(bottom, y)))) for x, y in projected
+        )
+        points = [point for point, _ in groupby(pressed)]
+        triples = zip(points[-1:] + points[:-1], points, points[1:] + points[:1], strict=True)
+        corners = [
+            at
+            for before, at, after in triples
+            if not (before[0] == at[0] == after[0] or before[1] == at[1] == after[1])
+        ]
+        if len(corners) < 4:
+            return ""
+        moves = " ".join(f"{x - last_x} {y - last_y}" for (last_x, last_y), (x, y) in pairwise(corners))
+        return f"M{corners[0][0]} {corners[0][1]}l{moves.replace(' -', '-')}z"

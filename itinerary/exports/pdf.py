@@ -1,0 +1,39 @@
+"""The PDF. Typst gets the view as data, so no text is ever read as markup."""
+
+import json
+from base64 import b64encode
+from dataclasses import asdict
+from functools import cache
+from importlib.resources import files
+
+import typst
+
+from itinerary.exports.palette import palette_of
+from itinerary.exports.paper import uses_letter_paper
+from itinerary.exports.route_map import route_svg
+from itinerary.exports.templating import CLIENT_TEMPLATES
+from itinerary.trips.client_view import ClientView
+
+_FONT_PACKAGES = ("noto_cjk_sans_jp_regular", "fontpkg_noto_sans_arabic", "fontpkg_noto_sans_thai")
+
+
+def render_pdf(view: ClientView, logo: bytes | None) -> bytes:
+    inputs = {
+        "view": view.model_dump_json(),
+        "route": str(route_svg(view, height=470, font_size=14)),
+        "logo": _as_svg(logo) if logo else "",
+        "colours": json.dumps(asdict(palette_of(view.agency.colour))),
+        "paper": "us-letter" if uses_letter_paper(view.pricing.currency) else "a4",
+    }
+    return typst.compile(CLIENT_TEMPLATES / "print.typ", font_paths=_fonts(), sys_inputs=inputs)
+
+
+def _as_svg(png: bytes) -> str:
+    # Typst's inputs are text only.
+    image = f'<image width="310" height="100" href="data:image/png;base64,{b64encode(png).decode()}"/>'
+    return f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 310 100">{image}</svg>'
+
+
+@cache
+def _fonts() -> typst.Fonts:
+    return typst.Fonts(font_paths=[str(files(package)) for package in _FONT_PACKAGES])

@@ -1,0 +1,123 @@
+"""The route as an SVG, drawn with no outside service."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import pairwise
+
+from markupsafe import Markup
+
+from itinerary.exports.map_frame import Frame
+from itinerary.exports.outlines import Point
+from itinerary.exports.palette import palette_of
+from itinerary.exports.templating import templates
+from itinerary.exports.text_width import width_in_ems
+from itinerary.trips.client_view import ClientView
+from itinerary.trips.itinerary import Place
+
+_WIDTH = 640
+_LONGEST_LABEL = 24
+# Where a label may stand beside its pin, the best first.
+_SIDES = ((1, 0), (-1, 0), (0, -1), (0, 1), (0.8, -0.8), (0.8, 0.8), (-0.8, -0.8), (-0.8, 0.8))
+
+Box = tuple[float, float, float, float]
+
+
+@dataclass
+class _Pin:
+    name: str
+    at: Point
+    radius: float
+    font_size: float
+    numbers: list[int] = field(default_factory=list)  # A day trip has none; a stop visited twice has two.
+    label_at: Point | None = None  # None where there is no room.
+
+
+def route_svg(view: ClientView, *, height: int = 520, font_size: float = 21) -> Markup:
+    """Empty when no stop has coordinates."""
+    stops = [(number, stop, point) for number, stop in enumerate(view.stops, 1) if (point := _point(stop))]
+    if not stops:
+        return Markup()
+    trips = [(base, trip, point) for _, stop, base in stops for trip in stop.day_trips if (point := _point(trip))]
+    frame = Frame.around([point for *_, point in (*stops, *trips)], _WIDTH, height)
+
+    pins: dict[Point, _Pin] = {}
+    for number, stop, point in stops:
+        if point not in pins:
+            pins[point] = _pin(stop, frame.place(*point), font_size * 0.62, font_size, pins)
+        pins[point].numbers.append(number)
+    for _, trip, point in trips:
+        if point not in pins:
+            pins[point] = _pin(trip, frame.place(*point), font_size * 0.2, font_size * 0.8, pins)
+    legs = [_arc(pins[start].at, pins[end].at) for (*_, start), (*_, end) in pairwise(stops) if start != end]
+    _place_labels(list(pins.values()), legs, frame)
+    svg = templates.get_template("route.svg").render(
+        view=view,
+        colours=palette_of(view.agency.colour),
+        frame=frame,
+        pins=pins.values(),
+        legs=legs,
+        day_trips=[(pins[base].at, pins[point].at) for base, _, point in trips],
+    )
+    return Markup(svg)
+
+
+def _point(place: Place) -> Point | None:
+    return None if place.longitude is None or place.latitude is None else (place.longitude, place.latitude)
+
+
+def _pin(place: Place, at: Point, radius: float, font_size: float, pins: dict[Point, _Pin]) -> _Pin:
+    """Places too close to tell apart are eased away from each other, in their true direction where there is room."""
+    bearing = 0.0
+    if pins:
+        nearest = min((pin.at for pin in pins.values()), key=lambda other: math.dist(at, other))
+        bearing = math.atan2(at[1] - nearest[1], at[0] - nearest[0])
+    spots = (
+        (at[0] + distance * math.cos(bearing + turn), at[1] + distance * math.sin(bearing + turn))
+        for distance in range(0, 120, 3)
+        for turn in (0, 1, -1, 2, -2, 3)
+    )
+    free = (spot for spot in spots if all(math.dist(spot, pin.at) > radius + pin.radius + 2 for pin in pins.values()))
+    x, y = next(free, at)
+    name = place.city if len(place.city) <= _LONGEST_LABEL else place.city[: _LONGEST_LABEL - 1] + "…"
+    return _Pin(name, (round(x, 1), round(y, 1)), round(radius, 1), round(font_size, 1))
+
+
+def _arc(start: Point, end: Point) -> tuple[Point, Point, Point]:
+    """A gentle curve, always to the same hand, so that a way out and its way back stay apart."""
+    (x, y), (end_x, end_y) = start, end
+    return start, (round((x + end_x) / 2 + (end_y - y) * 0.16), round((y + end_y) / 2 - (end_x - x) * 0.16)), end
+
+
+def _along(start: Point, bend: Point, end: Point) -> Iterator[Point]:
+    for step in range(1, 30):
+        done, left = step / 30, 1 - step / 30
+        x, y = (left**2 * start[axis] + 2 * left * done * bend[axis] + done**2 * end[axis] for axis in (0, 1))
+        yield x, y
+
+
+def _place_labels(pins: list[_Pin], legs: list[tuple[Point, Point, Point]], frame: Frame) -> None:
+    taken = [_box(pin.at, pin.radius, pin.radius) for pin in pins]
+    route = [_box(point, 2, 2) for leg in legs for point in _along(*leg)]
+    for pin in pins:
+        half_width, half_height = width_in_ems(pin.name) * pin.font_size * 0.53, pin.font_size * 0.55
+        choices = []
+        for east, south in _SIDES:
+            x = pin.at[0] + east * (pin.radius + 5) + round(east) * half_width
+            y = pin.at[1] + south * (pin.radius + 3) + round(south) * half_height
+            box = _box((x, y), half_width, half_height)
+            inside = box[0] > 0 and box[1] > 0 and box[2] < frame.width and box[3] < frame.height
+            if inside and not any(_overlap(box, other) for other in taken):
+                choices.append((sum(_overlap(box, dot) for dot in route), box, (x, y)))
+        if choices:
+            _, box, (x, y) = min(choices, key=lambda choice: choice[0])
+            pin.label_at = (round(x), round(y + pin.font_size * 0.32))
+            taken.append(box)
+
+
+def _box(centre: Point, half_width: float, half_height: float) -> Box:
+    return centre[0] - half_width, centre[1] - half_height, centre[0] + half_width, centre[1] + half_height
+
+
+def _overlap(one: Box, other: Box) -> bool:
+    return one[0] < other[2] and other[0] < one[2] and one[1] < other[3] and other[1] < one[3]

@@ -1,0 +1,1 @@
+"""The client's workbook and the internal costing workbook."""
