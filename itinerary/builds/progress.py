@@ -12,7 +12,7 @@ from itinerary.store import claims, jobs, pieces, timings
 from itinerary.store.jobs import Job, stamp
 from itinerary.trips.itinerary import Stop
 
-__all__ = ["PERCENT_AT", "Progress", "SectionProgress", "progress", "stamp"]
+__all__ = ["PERCENT_AT", "Progress", "SectionProgress", "label_of", "progress", "stamp"]
 
 PERCENT_AT = {"skeleton": 15, "sections": 45, "assemble": 90, "repair": 92}
 _LABELS = {
@@ -78,6 +78,10 @@ def _label(job: Job, place: int | None, wait_seconds: int) -> str:
         return "Waiting for a free slot"
     if wait_seconds:
         return "Waiting to try again"
+    return label_of(job)
+
+
+def label_of(job: Job) -> str:
     return "Pausing" if job.pausing else _LABELS.get(job.status) or _LABELS[job.stage]
 
 

@@ -1,6 +1,7 @@
 """Accepting a build: freeze the order, commit the row, dispatch."""
 
 import datetime as dt
+from collections.abc import Callable
 
 from sqlalchemy import Connection
 
@@ -13,44 +14,60 @@ from itinerary.store.jobs import Job, NewJob
 from itinerary.trips.brief import Brief
 from itinerary.trips.pricing import default_quote
 
+Planner = tuple[Provider, str]  # With its model.
 
-def submit(runtime: Runtime, trip_id: str, brief: Brief, planner: tuple[Provider, str] | None = None) -> str:
-    """A trip's first build; asking again gives the same one. `planner` is that of another process, with its model."""
-    name, model = planner or _own_planner(runtime)
-    house, today = runtime.db.read(agency.load), dt.date.today()
+
+def submit(runtime: Runtime, trip_id: str, brief: Brief) -> str:
+    """A trip's first build; asking again gives the same one."""
+    return _place(runtime, lambda _: trip_id, _first_order(runtime, brief, _own_planner(runtime))).id
+
+
+def submit_new(runtime: Runtime, agent_id: str, brief: Brief, planner: Planner | None = None) -> Job:
+    """A new trip and its build, for this process's planner or another's."""
+    order = _first_order(runtime, brief, planner or _own_planner(runtime))
+    return _place(runtime, lambda db: trips.create(db, agent_id), order)
+
+
+def submit_revision(runtime: Runtime, trip_id: str, revision: Revision) -> str:
+    (planner, model), base = _own_planner(runtime), revision.base
     order = Order(
-        brief=brief,
-        planner=name,
+        brief=base.brief,
+        planner=planner,
         model=model,
+        currency=base.currency,
+        rates=base.rates,
+        quote=base.quote,
+        today=dt.date.today(),
+        revision=revision,
+    )
+    return _place(runtime, lambda _: trip_id, order).id
+
+
+def _first_order(runtime: Runtime, brief: Brief, planner: Planner) -> Order:
+    house, today = runtime.db.read(agency.load), dt.date.today()
+    return Order(
+        brief=brief,
+        planner=planner[0],
+        model=planner[1],
         currency=(brief.budget and brief.budget.currency) or house.currency,
         rates=runtime.db.read(agency.load_rates),
         quote=default_quote(house, brief, today),
         today=today,
     )
-    return _place(runtime, trip_id, order)
 
 
-def submit_revision(runtime: Runtime, trip_id: str, revision: Revision) -> str:
-    name, model = _own_planner(runtime)
-    base = revision.base
-    terms = {"brief": base.brief, "currency": base.currency, "rates": base.rates, "quote": base.quote}
-    order = Order.model_validate(
-        terms | {"planner": name, "model": model, "today": dt.date.today(), "revision": revision}
-    )
-    return _place(runtime, trip_id, order)
-
-
-def _own_planner(runtime: Runtime) -> tuple[Provider, str]:
+def _own_planner(runtime: Runtime) -> Planner:
     planner = runtime.settings.planner
     if missing := runtime.settings.missing_for(planner):
         raise UserError(f"The provider is {planner}, but {missing} is not set.")
     return planner, runtime.settings.model_name
 
 
-def _place(runtime: Runtime, trip_id: str, order: Order) -> str:
-    job = runtime.db.write(_commit, trip_id, order, order.model_dump_json(), runtime.solo_id)
+def _place(runtime: Runtime, trip: Callable[[Connection], str], order: Order) -> Job:
+    payload = order.model_dump_json()
+    job = runtime.db.write(lambda db: _commit(db, trip(db), order, payload, runtime.solo_id))
     runtime.dispatch(job)
-    return job.id
+    return job
 
 
 def _commit(db: Connection, trip_id: str, order: Order, payload: str, owner: str) -> Job:

@@ -6,6 +6,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from itinerary.config import Provider, Settings
+from itinerary.store.files import whole_file
 from itinerary.trips.shapes import Shape
 
 
@@ -19,10 +20,8 @@ class Serving(Shape):
 
 
 def _write_privately(path: Path, text: str) -> None:
-    draft = path.with_suffix(f".{secrets.token_hex(4)}")
-    draft.touch(mode=0o600)
-    draft.write_text(text)
-    draft.replace(path)
+    with whole_file(path, 0o600) as draft:
+        draft.write_text(text)
 
 
 def secret_key(settings: Settings) -> str:

@@ -53,9 +53,12 @@ class Runtime:
             if not job.admitted:
                 self.dispatch(job)
 
-    def close(self) -> None:
-        """Releases claims, and lets dispatches and writes finish."""
-        self.runner.stop()
+    def flush(self) -> None:
+        """Lets dispatches and writes finish."""
         self.loopback.outbox.flush()
         self.backstop.outbox.flush()
         self.db.close()
+
+    def close(self) -> None:
+        self.runner.stop()
+        self.flush()

@@ -10,8 +10,8 @@ from typing import get_args
 from sqlalchemy import Connection
 
 from itinerary.jobs.runtime import Runtime
-from itinerary.store import claims, installation, jobs, timings
-from itinerary.store.jobs import Job, Queue
+from itinerary.store import agents, claims, installation, jobs, outdated, timings
+from itinerary.store.jobs import Job, NewJob, Queue
 from itinerary.store.purge import purge_batch
 
 log = logging.getLogger(__name__)
@@ -95,6 +95,12 @@ def _purge_daily(runtime: Runtime) -> None:
         return
     for _ in range(_PURGE_BATCHES_A_PASS):
         if not runtime.db.write(purge_batch, runtime.settings.keep_days * _DAY_SECONDS):
-            runtime.db.write(installation.put, "purged", "")
+            runtime.db.write(_end_daily_chores)
             return
         time.sleep(0.05)  # Other processes get their turn to write.
+
+
+def _end_daily_chores(db: Connection) -> None:
+    installation.put(db, "purged", "")
+    if outdated.some(db, 1) and not any(job.active for job in jobs.recent(db, "rewrite", limit=1)):
+        jobs.add(db, NewJob("rewrite", "bulk", "rewrite", agents.built_in(db).id))

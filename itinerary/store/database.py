@@ -5,13 +5,14 @@ import os
 import sqlite3
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from concurrent.futures import Future
+from contextlib import contextmanager
 from pathlib import Path
 from queue import SimpleQueue
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
-from sqlalchemy import URL, Connection, Engine, create_engine, event, make_url
+from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, make_url
 from sqlalchemy.exc import DBAPIError, OperationalError
 
 from itinerary.config import Settings, WorkFailed
@@ -35,11 +36,19 @@ def wal_is_safe(version: tuple[int, int, int] = sqlite3.sqlite_version_info) -> 
     return version >= (3, 51, 3) or (3, 50, 7) <= version < (3, 51, 0) or (3, 44, 6) <= version < (3, 45, 0)
 
 
-def sqlite_engine(path: Path) -> Engine:
+def _sqlite_engine(path: Path, **pooling: Any) -> Engine:
+    connect_args = {"timeout": _BUSY_SECONDS, "isolation_level": None}
     url = URL.create("sqlite", database=str(path))
-    engine = create_engine(
-        url, connect_args={"timeout": _BUSY_SECONDS, "isolation_level": None}, max_overflow=-1, hide_parameters=True
-    )
+    return create_engine(url, connect_args=connect_args, hide_parameters=True, **pooling)
+
+
+def plain_sqlite_engine(path: Path) -> Engine:
+    """Sets nothing on the file, and keeps no connection open."""
+    return _sqlite_engine(path, poolclass=NullPool)
+
+
+def _working_sqlite_engine(path: Path) -> Engine:
+    engine = _sqlite_engine(path, pool_size=20, max_overflow=-1)
 
     @event.listens_for(engine, "connect")
     def prepare(connection: sqlite3.Connection, _: object) -> None:
@@ -72,14 +81,26 @@ def begin_writing(connection: Connection) -> None:
 
 
 def _explained(error: BaseException) -> BaseException:
-    if not isinstance(error, DBAPIError):
+    cause = error.orig if isinstance(error, DBAPIError) else error
+    reason = str(cause).strip().partition("\n")[0]
+    if not isinstance(error, DBAPIError | sqlite3.Error):
         return error
-    reason = str(error.orig).strip().splitlines()[0]
     if "disk is full" in reason or "No space left" in reason:
         return StorageUnavailable("The disk is full, so nothing was saved. Free some space, then try again.")
-    if error.connection_invalidated or (isinstance(error, OperationalError) and "no such" not in reason):
+    if type(cause) is sqlite3.DatabaseError:
+        return StorageUnavailable(f"The database is damaged ({reason}). Use `itinerary restore` with a backup.")
+    unreachable = isinstance(error, OperationalError | sqlite3.OperationalError) and "no such" not in reason
+    if unreachable or getattr(error, "connection_invalidated", False):
         return StorageUnavailable(f"The database is not available ({reason}). Nothing was changed; try again.")
     return error
+
+
+@contextmanager
+def explained_errors() -> Iterator[None]:
+    try:
+        yield
+    except (DBAPIError, sqlite3.Error) as error:
+        raise _explained(error) from None
 
 
 class Database:
@@ -87,16 +108,21 @@ class Database:
 
     def __init__(self, settings: Settings) -> None:
         self.path = None if settings.database_url else settings.data_dir / DATABASE_FILE
-        self.engine = sqlite_engine(self.path) if self.path else _postgresql_engine(settings.database_url or "")
+        self.engine = (
+            _working_sqlite_engine(self.path) if self.path else _postgresql_engine(settings.database_url or "")
+        )
         self._forget_threads()
-        os.register_at_fork(after_in_child=self._after_fork)
+        # SQLite's locks do not survive a connection that is carried across a fork.
+        os.register_at_fork(before=self.engine.dispose, after_in_child=self._after_fork)
+
+    @property
+    def place(self) -> str:
+        """Fit to show: it holds no password."""
+        return str(self.path or self.engine.url.set(query={}))
 
     def read(self, query: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        try:
-            with self.engine.connect() as connection:
-                return query(connection, *args, **kwargs)
-        except DBAPIError as error:
-            raise _explained(error) from error.orig
+        with explained_errors(), self.engine.connect() as connection:
+            return query(connection, *args, **kwargs)
 
     def write(self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs `change` atomically and returns once it is committed. Keep it short: all writers wait for it."""

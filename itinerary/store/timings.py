@@ -71,6 +71,14 @@ class Hop:
     ended_at: float | None
     outcome: str
 
+    @property
+    def wait_seconds(self) -> float:
+        return self.started_at - self.ready_at
+
+    @property
+    def work_seconds(self) -> float | None:
+        return None if self.ended_at is None else self.ended_at - self.started_at
+
 
 @dataclass(frozen=True)
 class Call:

@@ -24,6 +24,7 @@ from itinerary.config import UserError
 from itinerary.store import trips
 from itinerary.store.base import NOW, metadata
 from itinerary.trips.itinerary import Itinerary
+from itinerary.trips.upgrades import read_itinerary
 
 versions = Table(
     "versions",
@@ -53,7 +54,7 @@ class Version:
 _THIS = (versions.c.trip_id == bindparam("trip")) & (versions.c.number == bindparam("version"))
 _LABELS = select(*(versions.c[field.name] for field in fields(Version)))
 _LABEL = _LABELS.where(_THIS)
-_BODY = select(versions.c.body).where(_THIS)
+_BODY = select(versions.c.body, versions.c.format).where(_THIS)
 
 
 class StaleVersion(UserError):
@@ -65,13 +66,9 @@ def pack(itinerary: Itinerary) -> bytes:
     return zlib.compress(itinerary.model_dump_json().encode(), 1)
 
 
-def unpack(body: bytes) -> Itinerary:
-    return Itinerary.model_validate_json(zlib.decompress(body))
-
-
 def load(db: Connection, trip_id: str, number: int) -> Itinerary | None:
-    body = db.scalar(_BODY, {"trip": trip_id, "version": number})
-    return unpack(body) if body else None
+    row = db.execute(_BODY, {"trip": trip_id, "version": number}).first()
+    return read_itinerary(zlib.decompress(row.body), row.format) if row else None
 
 
 def get(db: Connection, trip_id: str, number: int) -> Version | None:

@@ -1,17 +1,21 @@
 """Joining the job machinery to the kinds of work that it runs."""
 
+from importlib import import_module
 from pkgutil import resolve_name
 from typing import cast
 
 from itinerary.config import Settings, load_settings
 from itinerary.jobs.runtime import Runtime
 from itinerary.jobs.stage import Stage
+from itinerary.planners.pieces import Order, Piece, Skeleton
 from itinerary.store.opening import open_database
+from itinerary.trips.itinerary import Itinerary
 
 # By name, so that a process imports only the work that it does.
 STAGES = {
     "build": "itinerary.builds.stages:run_stage",
     "import": "itinerary.catalog.importing:run_stage",
+    "rewrite": "itinerary.tasks.rewriting:run_stage",
 }
 
 
@@ -23,3 +27,12 @@ def open_runtime(settings: Settings | None = None, *, create: bool = True, solo:
     """With `solo`, the jobs that this process adds are its own: run them with `jobs.control.run_here`."""
     settings = settings or load_settings()
     return Runtime(settings, open_database(settings, create=create), stage_for, solo=solo)
+
+
+def preload() -> None:
+    """For a process that forks: what is loaded here is loaded once, and shared."""
+    for kind in STAGES:
+        stage_for(kind)
+    import_module("itinerary.builds.model_stages")
+    for shape in (Order, Skeleton, Piece, Itinerary):
+        shape.model_rebuild()

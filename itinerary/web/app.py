@@ -7,12 +7,14 @@ from itinerary.config import STATIC, TEMPLATES, Settings
 from itinerary.jobs.runtime import Runtime
 from itinerary.store import installation
 from itinerary.tasks.wiring import open_runtime
-from itinerary.web import auth, errors, security, templating, trip_list
+from itinerary.web import auth, errors, loopback, ops, security, templating, trip_list
 from itinerary.web.current import db, public
 from itinerary.web.incoming import CleanRequest, SmallInteger
 
 BLUEPRINTS = (
     auth.blueprint,
+    ops.blueprint,
+    loopback.blueprint,
     trip_list.blueprint,
 )
 

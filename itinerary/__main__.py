@@ -1,0 +1,3 @@
+from itinerary.cli.main import main
+
+main()

@@ -1,0 +1,47 @@
+"""The `itinerary` command. Each subcommand imports what it needs when it runs, so that help is quick."""
+
+import signal
+import sys
+from typing import NoReturn
+
+import click
+
+from itinerary.cli import build, builds, operate
+from itinerary.config import UserError, WorkFailed
+
+
+@click.group(context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="itinerary")
+def cli() -> None:
+    """From twelve answers to a trip that a travel agent can send."""
+
+
+for command in (
+    build.build,
+    build.export,
+    builds.builds,
+    operate.serve,
+    operate.worker,
+    operate.sweep,
+    operate.doctor,
+    operate.backup,
+    operate.restore,
+):
+    cli.add_command(command)
+
+
+def main() -> None:
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    try:
+        cli(prog_name="itinerary")
+    except UserError as error:
+        _fail(str(error), 2)
+    except WorkFailed as error:
+        _fail(str(error), 1)
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error), 1)
+
+
+def _fail(message: str, status: int) -> NoReturn:
+    click.echo(f"Error: {message}", err=True)
+    sys.exit(status)

@@ -1,0 +1,23 @@
+"""The bulk job that rewrites stored itineraries after an upgrade. Until it is done, they are upgraded as read."""
+
+import time
+
+from itinerary.jobs.stage import Done, Next, Outcome, StageRun
+from itinerary.store import outdated, versions
+
+_BATCH = 20
+_HOP_SECONDS = 10
+_PAUSE_SECONDS = 0.05
+
+
+def run_stage(run: StageRun) -> Outcome:
+    """Needs no cursor: a rewritten row is no longer outdated."""
+    db, deadline = run.runtime.db, time.monotonic() + _HOP_SECONDS
+    while batch := db.read(outdated.some, _BATCH):
+        if run.pausing or time.monotonic() > deadline:
+            return Next(run.job.stage)
+        for trip_id, number in batch:
+            if itinerary := db.read(versions.load, trip_id, number):
+                run.write(versions.label, trip_id, number, body=versions.pack(itinerary), format=itinerary.format)
+        time.sleep(_PAUSE_SECONDS)
+    return Done()

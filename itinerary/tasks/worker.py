@@ -1,0 +1,50 @@
+"""The RQ worker. `python -m itinerary.tasks.worker QUEUE...` runs one."""
+
+import os
+import signal
+import sys
+from contextlib import suppress
+from typing import cast
+
+from redis import Redis
+from rq import Queue, Worker
+from rq.job import Job
+
+from itinerary.config import UserError
+from itinerary.jobs import logs
+from itinerary.store import jobs
+from itinerary.tasks.rq_task import worker_runtime
+from itinerary.tasks.wiring import preload
+
+
+class StageWorker(Worker):
+    def execute_job(self, job: Job, queue: Queue) -> None:
+        # Loopback wins most claims, and one read costs far less than a fork.
+        ticket = jobs.Ticket(*job.args)
+        row = worker_runtime().db.read(jobs.get, ticket.job_id)
+        if row and row.status == "queued" and row.ticket == ticket:
+            super().execute_job(job, queue)
+        else:
+            self.connection.lrem(queue.intermediate_queue_key, 1, job.id)
+            job.delete(remove_from_queue=False)
+
+    def handle_warm_shutdown_request(self) -> None:
+        # A stage may take minutes; told to stop, it hands its claim back instead.
+        if self.horse_pid:
+            with suppress(ProcessLookupError):
+                os.kill(self.horse_pid, signal.SIGTERM)
+
+
+def prepare(*queues: jobs.Queue) -> tuple[str, list[str]]:
+    """The Redis address and the queues' names. Also loads what stages need, so that each fork starts warm."""
+    backstop = worker_runtime().backstop
+    if not backstop.url:
+        raise UserError("Set REDIS_URL to run RQ workers.")
+    preload()
+    return backstop.url, [backstop.queue_name(queue) for queue in queues]
+
+
+if __name__ == "__main__":
+    logs.configure()
+    url, names = prepare(*cast(list[jobs.Queue], sys.argv[1:]))
+    StageWorker(names, connection=Redis.from_url(url), serializer="json").work(logging_level="WARNING")

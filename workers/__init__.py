@@ -1,0 +1,1 @@
+"""Settings for plain RQ workers, beside the deployment examples."""
