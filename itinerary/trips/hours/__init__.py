@@ -48,9 +48,9 @@ def _calendar(text: str, country: str) -> OpeningHours | None:
     coords, zone = _SUN[country in _SOUTHERN]
     sun = (ZoneInfo(zone), coords) if any(word in osm for word in ("sun", "dawn", "dusk")) else (None, None)
     try:
-        return OpeningHours(osm, sun[0], country if country and "PH" in osm else None, sun[1], False, False)
+        return OpeningHours(osm, sun[0], country if country and "PH" in osm else None, sun[1], auto_country=False)
     except UnknownCountryError:
-        return OpeningHours(osm, sun[0], None, sun[1], False, False)
+        return OpeningHours(osm, sun[0], None, sun[1], auto_country=False)
 
 
 @lru_cache(maxsize=50_000)
