@@ -13,6 +13,12 @@ from itinerary.trips.quote import Quote
 from itinerary.trips.shapes import Shape, Text
 
 Section = Literal["hotels", "restaurants", "transport", "days", "extras"]
+SECTION_OF: dict[str, Section] = {
+    "hotel": "hotels",
+    "meal": "restaurants",
+    "transport": "transport",
+    "activity": "days",
+}
 
 
 class Scope(Shape):

@@ -4,14 +4,12 @@ Where an answer may be None, the listing does not say either way.
 """
 
 from functools import lru_cache
-from os.path import commonprefix
 
 from itinerary.trips.brief import Brief, Pace
 from itinerary.trips.listing import Listing
 from itinerary.trips.places import fold
 
 SIGHTS_A_DAY: dict[Pace, int] = {"relaxed": 2, "balanced": 3, "full": 4}
-ADULT_AGE = 18
 
 _NOTHING = {"", "no", "none", "n a", "na", "nothing", "not applicable", "no issues", "no needs", "no restrictions"}
 _DIET_TAGS = {
@@ -63,6 +61,10 @@ def diets(brief: Brief) -> list[str]:
 
 def allergies(brief: Brief) -> list[str]:
     return [allergy for allergy in brief.food.allergies if fold(allergy) not in _NOTHING]
+
+
+def food_needs(brief: Brief) -> list[str]:
+    return [*diets(brief), *(f"no {allergy}" for allergy in allergies(brief))]
 
 
 def suits_diet(brief: Brief, listing: Listing) -> bool | None:
@@ -164,11 +166,4 @@ def _free_of(allergy: str) -> set[str]:
 
 def _all_among(words: frozenset[str], others: frozenset[str]) -> bool:
     # A long common stem pairs "oceanario" with "oceanarium".
-    return all(
-        word in others
-        or (
-            len(word) >= _SAME_STEM_LETTERS
-            and any(len(commonprefix([word, other])) >= _SAME_STEM_LETTERS for other in others)
-        )
-        for word in words
-    )
+    return {word[:_SAME_STEM_LETTERS] for word in words} <= {other[:_SAME_STEM_LETTERS] for other in others}

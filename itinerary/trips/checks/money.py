@@ -1,0 +1,39 @@
+"""Everything has a price, the client can afford it, and the agency earns something."""
+
+from decimal import Decimal
+
+from itinerary.trips.budget import budget_of, shortfall
+from itinerary.trips.checks.wording import Days, Findings, about, planned
+from itinerary.trips.itinerary import Finding, Item, Itinerary
+from itinerary.trips.money import show_money
+from itinerary.trips.pricing import charges_of, is_charged
+
+# Estimates are rough, so a little over is the agent's call.
+_TOLERATED_SHARE = Decimal("0.05")
+
+
+def check(it: Itinerary, days: Days) -> Findings:
+    for _, item in planned(days):
+        if item.total is None and is_charged(item):
+            yield _unpriced(item, it)
+    budget, over = budget_of(it), shortfall(it)
+    if it.brief.budget and budget is None:
+        message = f"There is no rate from {it.brief.budget.currency} to {it.currency}, so the budget is not checked."
+        yield Finding(severity="warning", code="no_rate", message=message)
+    if budget and over and over > 0:
+        message = f"The trip is {show_money(over, it.currency)} over the budget of {show_money(budget, it.currency)}."
+        is_slight = over <= budget * _TOLERATED_SHARE
+        yield Finding(severity="warning" if is_slight else "error", code="over_budget", message=message)
+    if it.total and it.payable <= it.cost:
+        message = "The trip sells at net, so the agency earns nothing. Set a markup, a commission or a planning fee."
+        yield Finding(severity="warning", code="sells_at_net", message=message)
+
+
+def _unpriced(item: Item, it: Itinerary) -> Finding:
+    if charges := charges_of(item, it.brief):
+        message = (
+            f"{item.name} is priced in {charges[0].currency}, and the trip has no rate from that to {it.currency}."
+        )
+        return about(item, "warning", "no_rate", message)
+    why = "no price for these dates" if item.tariffs else "no price"
+    return about(item, "warning", "unpriced", f"{item.name} has {why}, so the total leaves it out.")

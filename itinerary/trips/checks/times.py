@@ -1,0 +1,111 @@
+"""Places are open, nothing overlaps, and there is time to get from one thing to the next."""
+
+import datetime as dt
+from functools import lru_cache
+
+from itinerary.trips.checks.wording import MOVE, Days, Findings, about, fault, on
+from itinerary.trips.itinerary import Finding, Item, Itinerary
+from itinerary.trips.needs import has_mobility_needs
+from itinerary.trips.schedule import travel
+from itinerary.trips.schedule.clock import DAY, Span, minute_of, time_at
+from itinerary.trips.schedule.days import DayPlan
+from itinerary.trips.schedule.slots import opening_spans, visit_minutes
+
+RETIME = "Let its time move"
+_GRACE_MINUTES = 10
+
+
+def check(it: Itinerary, days: Days) -> Findings:
+    for day in days.values():
+        if day.stop:
+            for item in day.items:
+                if item.kind in ("meal", "activity") and day.stretches_of(item):
+                    yield from _visit(item, day)
+            yield from _holiday(day, day.stop.country)
+        if sum(map(travel.is_fixed, day.items)) or day.journeys:
+            yield from _clashes(day)
+
+
+def _visit(item: Item, day: DayPlan) -> Findings:
+    spans = opening_spans(item, day)
+    if spans == []:
+        yield fault(item, "closed", f"{item.name} is closed on {on(day.date)}.", MOVE)
+    elif item.start is None:
+        if not item.timed:
+            hours = f" It is open {_spans(spans)}." if spans else ""
+            message = f"There is no time for {item.name} at that point of {on(day.date)}.{hours}"
+            yield fault(item, "no_time", message, "Find it a time")
+    elif travel.is_fixed(item):
+        start = minute_of(item.start)
+        end = start + (visit_minutes(item) if item.end else 1)
+        if spans and not any(opens <= start and min(end, DAY) <= closes for opens, closes in spans):
+            message = f"{item.name} is open {_spans(spans)} on {on(day.date)}, which does not cover its time."
+            yield fault(item, "closed", message, RETIME)
+        if item.start < day.brief.earliest_start and item.status != "booked":
+            message = (
+                f"{item.name} starts at {item.start:%H:%M}; the client asked for {day.brief.earliest_start:%H:%M}."
+            )
+            yield about(item, "warning", "early_start", message, RETIME)
+
+
+def _clashes(day: DayPlan) -> Findings:
+    """Only fixed times can clash: the scheduler fits all others."""
+    carried = [journey for journey in day.journeys if journey.date < day.date]
+    previous, busy_until, stretch = None, 0, 0
+    for item in carried + day.items:
+        if item.start is None or (item.kind == "hotel" and not travel.is_fixed(item)):
+            continue
+        start = minute_of(item.start) + DAY * (item.date - day.date).days
+        is_journey = travel.is_journey(item)
+        stretch += is_journey
+        if previous and (travel.is_fixed(item) or travel.is_fixed(previous)):
+            yield from _clash(previous, item, start - busy_until, day)
+        stretches = day.stretches_of(item) if item.kind in ("meal", "activity") else None
+        if stretches and stretch not in stretches:
+            message = f"The party is not in {item.city} at {item.start:%H:%M}, when {item.name} starts."
+            yield fault(item, "wrong_time", message, RETIME)
+        end = start + (travel.clock_minutes(item) if is_journey else visit_minutes(item))
+        if is_journey or previous is None or end > busy_until:
+            previous, busy_until = item, end
+
+
+def _clash(first: Item, second: Item, minutes: int, day: DayPlan) -> Findings:
+    # The finding goes to the one that is easier to move.
+    item, other = sorted((second, first), key=lambda one: (not travel.is_fixed(one), one.status == "booked"))
+    if minutes < 0:
+        yield fault(item, "overlap", f"{item.name} overlaps {other.name} on {on(day.date)}.", RETIME)
+    elif minutes + _GRACE_MINUTES < (needed := _minutes_needed(first, second, day)):
+        message = f"There are {minutes} minutes between {first.name} and {second.name}; allow about {needed}."
+        yield about(item, "warning", "too_tight", message, RETIME)
+
+
+def _minutes_needed(first: Item, second: Item, day: DayPlan) -> int:
+    leaving, arriving = travel.is_journey(second), travel.is_journey(first)
+    by_transfer = "transfer" in (first.role, second.role)
+    if leaving and arriving:
+        return 0
+    if not leaving and not arriving:
+        return 0 if by_transfer else travel.minutes_across(first, second, slow=has_mobility_needs(day.brief))
+    before, after, into_town = travel.terminal_minutes(second if leaving else first)
+    return (before if leaving else after) + (0 if by_transfer else into_town)
+
+
+def _holiday(day: DayPlan, country: str) -> Findings:
+    name = _holidays(country, day.date.year).get(day.date)
+    if name and any(item.kind in ("meal", "activity") for item in day.items):
+        message = f"{on(day.date)} is a public holiday ({name}). Places may close or keep other hours."
+        yield Finding(severity="note", code="public_holiday", message=message, date=day.date)
+
+
+@lru_cache(maxsize=500)
+def _holidays(country: str, year: int) -> dict[dt.date, str]:
+    import holidays  # Only when a trip is checked; it then loads just the one country.
+
+    try:
+        return dict(holidays.country_holidays(country, years=year, language="en_US"))
+    except NotImplementedError:
+        return {}
+
+
+def _spans(spans: list[Span]) -> str:
+    return " and ".join(f"{time_at(opens):%H:%M}–{time_at(closes):%H:%M}" for opens, closes in spans)

@@ -1,0 +1,115 @@
+"""An itinerary under repair: what may change, whether a change would fit, and which days need new times."""
+
+import datetime as dt
+import re
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from itinerary.trips.checks.content import fulfils, identity
+from itinerary.trips.itinerary import Finding, Item, Itinerary
+from itinerary.trips.places import fold
+from itinerary.trips.schedule.days import DayPlan, plan_days
+from itinerary.trips.schedule.ordering import in_best_order
+from itinerary.trips.schedule.slots import opening_spans
+from itinerary.trips.settle import settle
+
+_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
+
+
+@dataclass
+class Workbench:
+    it: Itinerary
+    kept: frozenset[str] = frozenset()  # Ids that stay as they are, like locked items.
+    chosen: str = ""  # The id that the agent asked to fix, even if it is locked.
+    by_agent: bool = False
+    touched: set[dt.date] = field(default_factory=set)
+    _days: dict[dt.date, DayPlan] | None = None
+    _changed: set[str] = field(default_factory=set)
+
+    @property
+    def days(self) -> dict[dt.date, DayPlan]:
+        if self._days is None:
+            self._days = plan_days(self.it)
+        return self._days
+
+    def item(self, item_id: str) -> Item | None:
+        return next((item for item in self.it.items if item.id == item_id), None) if item_id else None
+
+    def may_change(self, item: Item) -> bool:
+        return item.id == self.chosen or not (item.locked or item.id in self.kept)
+
+    def may_change_day(self, day: DayPlan) -> bool:
+        """A day that holds only kept items is outside the repair."""
+        return not day.items or any(item.id not in self.kept for item in day.items)
+
+    def is_must_do(self, item: Item) -> bool:
+        return any(fulfils(wish, item) for wish in self.it.brief.must_do)
+
+    def remedy(self, remedy: Callable[["Workbench", Finding], None], finding: Finding) -> None:
+        """Skips a finding whose item an earlier remedy has dealt with."""
+        if finding.item_id not in self._changed:
+            remedy(self, finding)
+
+    def settle(self) -> None:
+        settle(self.it, frozenset(self.touched))
+        self.touched, self._days, self._changed = set(), None, set()
+
+    def fits(self, item: Item, date: dt.date, without: Item | None = None) -> bool:
+        """Whether the item would get a time on that date, at no cost to what has one."""
+        day = self.days.get(date)
+        if day is None or day.stop is None or opening_spans(item, day) == []:
+            return False
+        others = [other for other in day.items if other is not without and other is not item]
+        trial = day.holding([*others, item.model_copy(update={"date": date, "timed": False, "start": None})])
+        if not trial.stretches_of(trial.items[-1]):
+            return False
+        left_out = {slot.item.id for slot in in_best_order(trial).left_out if slot.item.kind != "hotel"}
+        return item.id not in left_out and (
+            not left_out or left_out <= {slot.item.id for slot in in_best_order(day.holding(others)).left_out}
+        )
+
+    def add(self, item: Item) -> None:
+        taken = {other.id for other in (*self.it.items, *self.it.parked)}
+        while item.id in taken:
+            item.id += "x"
+        self.it.items.append(item)
+        self.note_change(item)
+
+    def remove(self, item: Item) -> None:
+        self.it.items[:] = [other for other in self.it.items if other is not item]
+        self.note_change(item)
+        self._stop_mentioning(item)
+
+    def park(self, item: Item) -> None:
+        self.remove(item)
+        if item.source != "open":
+            if not item.timed:
+                item.start = item.end = None
+            self.it.parked.append(item)
+
+    def move(self, item: Item, date: dt.date) -> None:
+        self.note_change(item)
+        self._stop_mentioning(item)
+        item.move_to(date)
+        item.timed, item.part_of_day = False, "evening" if item.part_of_day == "evening" else None
+        self.note_change(item)
+
+    def note_change(self, item: Item) -> None:
+        if item.kind != "hotel":
+            self.touched.add(item.date)
+        self._changed.add(item.id)
+        self._days = None
+
+    def _stop_mentioning(self, item: Item) -> None:
+        """A day's words must not promise what has left it."""
+        day = next((day for day in self.it.days if day.date == item.date), None)
+        if day is None or item.kind not in ("activity", "meal") or item.source == "open":
+            return
+        day.summary = " ".join(part for part in _SENTENCE_END.split(day.summary) if not _mentions(part, item))
+        if _mentions(day.title, item):
+            day.title = f"A day in {(day.excursion or day).city}"
+
+
+def _mentions(text: str, item: Item) -> bool:
+    name = identity(item)[2]
+    return set(name.split()) <= set(fold(text).split())
