@@ -45,13 +45,14 @@ def submit_revision(runtime: Runtime, trip_id: str, revision: Revision) -> str:
 
 def _first_order(runtime: Runtime, brief: Brief, planner: Planner) -> Order:
     house, today = runtime.db.read(agency.load), dt.date.today()
+    rates = runtime.db.read(agency.load_rates)
     return Order(
         brief=brief,
         planner=planner[0],
         model=planner[1],
         currency=(brief.budget and brief.budget.currency) or house.currency,
-        rates=runtime.db.read(agency.load_rates),
-        quote=default_quote(house, brief, today),
+        rates=rates,
+        quote=default_quote(house, brief, today, rates),
         today=today,
     )
 

@@ -98,12 +98,15 @@ def price(it: Itinerary) -> None:
     _share_out_payments(it, zero)
 
 
-def default_quote(agency: Agency, brief: Brief, today: dt.date) -> Quote:
+def default_quote(agency: Agency, brief: Brief, today: dt.date, rates: Rates | None = None) -> Quote:
+    """The fee is converted into the budget's currency, which is the trip's; with no rate it is left for the agent."""
+    currency = (brief.budget and brief.budget.currency) or agency.currency
+    fee = (rates or Rates(date=today)).convert(agency.planning_fee, agency.currency, currency)
     valid_until = max(today, min(today + dt.timedelta(agency.quote_days), brief.start_date - dt.timedelta(1)))
     balance_due = brief.start_date - dt.timedelta(agency.balance_days_before)
     return Quote(
         margin=agency.margin.model_copy() if brief.markup_percent is None else Margin(percent=brief.markup_percent),
-        planning_fee=agency.planning_fee,
+        planning_fee=rounded(fee or Decimal(0), currency),
         valid_until=valid_until,
         # So close to departure, everything is due at once.
         deposit_percent=agency.deposit_percent if balance_due > valid_until else Decimal(0),
