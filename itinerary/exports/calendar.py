@@ -36,7 +36,7 @@ def render_calendar(view: ClientView, trip_id: str) -> bytes:
         calendar.add_component(event)
     dates = [view.start, view.end, *(date for entry in view.entries for date in (entry.date, entry.end_date))]
     calendar.add_missing_timezones(min(dates) - _ONE_DAY, max(dates) + 2 * _ONE_DAY)
-    return calendar.to_ical()
+    return bytes(calendar.to_ical())
 
 
 def _zones_by_city(view: ClientView) -> dict[str, str]:

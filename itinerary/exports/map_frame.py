@@ -64,13 +64,11 @@ class Frame:
         pressed = (
             (round(max(-_OVERHANG, min(right, x))), round(max(-_OVERHANG, min(bottom, y)))) for x, y in projected
         )
-        points = [point for point, _ in groupby(pressed)]
-        triples = zip(points[-1:] + points[:-1], points, points[1:] + points[:1], strict=True)
-        corners = [
-            at
-            for before, at, after in triples
-            if not (before[0] == at[0] == after[0] or before[1] == at[1] == after[1])
-        ]
+        corners: list[tuple[int, int]] = []
+        for (x, y), _ in groupby(pressed):
+            if len(corners) > 1 and (corners[-2][0] == corners[-1][0] == x or corners[-2][1] == corners[-1][1] == y):
+                corners.pop()
+            corners.append((x, y))
         if len(corners) < 4:
             return ""
         moves = " ".join(f"{x - last_x} {y - last_y}" for (last_x, last_y), (x, y) in pairwise(corners))

@@ -3,15 +3,14 @@
 from dataclasses import dataclass
 
 WHITE, BLACK = "#ffffff", "#000000"
-INK, MUTED, RULE = "#22252a", "#62666c", "#dcd9d2"
+INK, MUTED, RULE = "#22252a", "#5d6167", "#dcd9d2"
 
 
 @dataclass(frozen=True)
 class Palette:
-    accent: str  # The colour as chosen, for ornament only.
     deep: str  # Reads on white and on the tints, and carries white text.
     soft: str
-    land: str
+    band: str
     tint: str
     ink: str = INK
     muted: str = MUTED
@@ -22,11 +21,10 @@ def palette_of(colour: str) -> Palette:
     darker = (mixed(colour, BLACK, step / 20) for step in range(21))
     deep = next(shade for shade in darker if contrast(shade, WHITE) >= 6.5)
     return Palette(
-        accent=colour,
         deep=deep,
         soft=mixed(deep, WHITE, 0.55),
-        land=mixed(deep, "#f1eee7", 0.89),
-        tint=mixed(deep, "#fbfaf7", 0.96),
+        band=mixed(deep, WHITE, 0.89),
+        tint=mixed(deep, WHITE, 0.955),
     )
 
 

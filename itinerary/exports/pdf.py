@@ -14,7 +14,10 @@ from itinerary.exports.route_map import route_svg
 from itinerary.exports.templating import CLIENT_TEMPLATES
 from itinerary.trips.client_view import ClientView
 
-_FONT_PACKAGES = ("noto_cjk_sans_jp_regular", "fontpkg_noto_sans_arabic", "fontpkg_noto_sans_thai")
+FONT_FOLDERS = [
+    str(files(package))
+    for package in ("noto_cjk_sans_jp_regular", "fontpkg_noto_sans_arabic", "fontpkg_noto_sans_thai")
+]
 
 
 def render_pdf(view: ClientView, logo: bytes | None) -> bytes:
@@ -36,4 +39,4 @@ def _as_svg(png: bytes) -> str:
 
 @cache
 def _fonts() -> typst.Fonts:
-    return typst.Fonts(font_paths=[str(files(package)) for package in _FONT_PACKAGES])
+    return typst.Fonts(font_paths=FONT_FOLDERS)

@@ -73,7 +73,7 @@ def full_trip(display="item", **fields):
 
 
 def find(it, id):
-    return next(item for item in it.items if item.id == id)
+    return next(item for item in it.items if item.id.startswith(id))
 
 
 def output(ending, it, confirmations=False):

@@ -52,8 +52,8 @@ class Looks:
         self.count = replace(self.text, across="center")
         self.date = replace(self.text, number_format="ddd d mmm yyyy")
         self.time = replace(self.name, colour=colours.deep, number_format="hh:mm")
-        self.band = Look(colours.deep, size=13, serif=True, fill=colours.land)
-        self.total = Look(colours.deep, size=12, bold=True, fill=colours.land)
+        self.band = Look(colours.deep, size=13, serif=True, fill=colours.band)
+        self.total = Look(colours.deep, size=12, bold=True, fill=colours.band)
 
 
 def as_money(look: Look, currency: str, *, estimated: bool = False) -> Look:

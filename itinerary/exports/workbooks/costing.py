@@ -66,7 +66,7 @@ def _summary(sheet: Sheet, it: Itinerary, charged: list[Item]) -> dict[str, str]
         _earnings(sheet, name, money, (Decimal(cost), Decimal(total)), formulas, _doubts(items))
     _earnings(sheet, PLANNING_FEE, _input(money), (Decimal(0), quote.planning_fee), ["", ""], "")
     formulas = [f"SUM({column}{first}:{column}{sheet.next_row - 1})" for column in "CD"]
-    total = _earnings(
+    total_row = _earnings(
         sheet, "Total", as_money(looks.total, it.currency), (it.cost, it.payable), formulas, _doubts(charged)
     )
 
@@ -78,13 +78,13 @@ def _summary(sheet: Sheet, it: Itinerary, charged: list[Item]) -> dict[str, str]
     mode = line("Markup or commission", quote.margin.mode, _input(looks.number))
     percent = line("Percentage", quote.margin.percent / 100, _input(looks.number, "0.0#%"))
     travellers = line("Travellers", it.brief.travellers, looks.number)
-    line("Per person", pricing.per_person(it), money, f"ROUND(D{total}/{travellers},{digits})")
+    line("Per person", pricing.per_person(it), money, f"ROUND(D{total_row}/{travellers},{digits})")
     share = line("Deposit share", quote.deposit_percent / 100, _input(looks.number, "0.0#%"))
     deposit, balance = f"C{sheet.next_row}", f"C{sheet.next_row + 1}"
-    rest = f"MAX(0,D{total}-{balance})" if quote.balance.paid_on else f"ROUND(D{total}*{share},{digits})"
+    rest = f"MAX(0,D{total_row}-{balance})" if quote.balance.paid_on else f"ROUND(D{total_row}*{share},{digits})"
     for name, payment, formula in (
         ("Deposit", quote.deposit, rest),
-        ("Balance", quote.balance, f"MAX(0,D{total}-{deposit})"),
+        ("Balance", quote.balance, f"MAX(0,D{total_row}-{deposit})"),
     ):
         line(
             f"{name}, paid" if payment.paid_on else name, payment.amount or 0, money, "" if payment.paid_on else formula

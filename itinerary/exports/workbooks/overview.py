@@ -35,7 +35,7 @@ def _cover(sheet: Sheet, view: ClientView, logo: bytes | None) -> None:
     if logo:
         image = Image(BytesIO(logo))
         scale = min(_LOGO_PIXELS[0] / image.width, _LOGO_PIXELS[1] / image.height)
-        image.width, image.height = image.width * scale, image.height * scale
+        image.width, image.height = round(image.width * scale), round(image.height * scale)
         sheet.worksheet.add_image(image, "B1")
     band = Look(WHITE, size=10, fill=deep, across="center")
     prepared = f"Prepared for {view.client}".upper() if view.client else ""

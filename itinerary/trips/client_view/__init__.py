@@ -8,7 +8,7 @@ from itinerary.trips.client_view import wording
 from itinerary.trips.client_view.entries import FOOTNOTES, arrival_of, entry_of, has_timetable
 from itinerary.trips.client_view.prices import pricing_of
 from itinerary.trips.client_view.shapes import Advice, ClientView, DayView, Entry, Reminder, Sender, StopView
-from itinerary.trips.itinerary import Itinerary, Stop
+from itinerary.trips.itinerary import Fact, Itinerary, Stop
 from itinerary.trips.places import country_name, fold
 
 __all__ = ["ClientView", "client_view"]
@@ -17,8 +17,12 @@ __all__ = ["ClientView", "client_view"]
 def client_view(it: Itinerary, agency: Agency, *, confirmations: bool) -> ClientView:
     shown = sorted((item for item in it.items if not item.hidden), key=lambda item: item.date)
     timetabled = {date for item in shown if has_timetable(item) for date in (item.date, item.end_date)}
+    doubts: defaultdict[str, set[Fact | None]] = defaultdict(set)
+    for finding in it.to_verify:
+        doubts[finding.item_id].add(finding.fact)
     entries = [
-        entry_of(item, it, confirmations=confirmations, beside_timetable=item.date in timetabled) for item in shown
+        entry_of(item, it, doubts[item.id], confirmations=confirmations, beside_timetable=item.date in timetabled)
+        for item in shown
     ]
     stays = [entry for entry in entries if entry.kind == "hotel"]
     return ClientView(

@@ -6,8 +6,7 @@ from urllib.parse import quote_plus
 
 from itinerary.trips.client_view import wording
 from itinerary.trips.client_view.shapes import Entry
-from itinerary.trips.hours import open_spans
-from itinerary.trips.itinerary import Item, Itinerary
+from itinerary.trips.itinerary import Fact, Item, Itinerary
 from itinerary.trips.pricing import counted, rooms_of
 
 UNVERIFIED, HOURS_UNVERIFIED = "†", "‡"
@@ -19,8 +18,10 @@ _MAP_SEARCH = "https://www.google.com/maps/search/?api=1&query="
 _STATUSES = {"suggested": "Proposed", "confirmed": "Confirmed", "booked": "Booked"}
 
 
-def entry_of(item: Item, it: Itinerary, *, confirmations: bool, beside_timetable: bool) -> Entry:
-    """`beside_timetable` says that the day has a journey with real times, which a transfer can be timed by."""
+def entry_of(
+    item: Item, it: Itinerary, doubts: set[Fact | None], *, confirmations: bool, beside_timetable: bool
+) -> Entry:
+    """`doubts` are the facts still to verify. `beside_timetable` says that the day has a journey with real times."""
     is_open, is_stay = item.source == "open", item.kind == "hotel"
     clocked = item.kind != "transport" or has_timetable(item) or (item.role == "transfer" and beside_timetable)
     start, end = (item.start, item.end) if clocked and item.start else (None, None)
@@ -32,7 +33,7 @@ def entry_of(item: Item, it: Itinerary, *, confirmations: bool, beside_timetable
         label=_label(item),
         name=_open_slot_name(item) if is_open else item.name,
         is_open=is_open,
-        marks=_marks(item),
+        marks=_marks(item, doubts),
         # An open slot's description tells the agent how to fill it.
         description="" if is_open else item.description,
         note=item.client_note,
@@ -67,7 +68,7 @@ def entry_of(item: Item, it: Itinerary, *, confirmations: bool, beside_timetable
 
 def has_timetable(item: Item) -> bool:
     """The times that the scheduler suggests for a journey are no carrier's."""
-    return item.kind == "transport" and item.timed and (item.locked or item.source == "agent")
+    return item.kind == "transport" and item.timed
 
 
 def arrival_of(journey: Entry) -> Entry:
@@ -102,16 +103,11 @@ def _open_slot_name(item: Item) -> str:
     return f"Your hotel in {item.city}" if item.kind == "hotel" else f"Time to explore {item.city}"
 
 
-def _marks(item: Item) -> str:
-    if item.source == "open":
-        return ""
-    guessed = item.source in ("sample", "model")
-    if guessed and "place" not in item.verified:
+def _marks(item: Item, doubts: set[Fact | None]) -> str:
+    # One look at a sample sight or restaurant settles both the place and its hours.
+    if "place" in doubts or ("hours" in doubts and item.source == "sample"):
         return UNVERIFIED
-    if item.kind not in ("meal", "activity") or "hours" in item.verified:
-        return ""
-    unknown = open_spans(item.hours, item.date, item.country) is None
-    return HOURS_UNVERIFIED if guessed or unknown or item.source == "web" else ""
+    return HOURS_UNVERIFIED if "hours" in doubts else ""
 
 
 def _map_url(item: Item) -> str:

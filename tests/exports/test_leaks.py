@@ -1,0 +1,69 @@
+from decimal import Decimal
+
+import pytest
+
+from itinerary.exports.formats import render_costing
+from itinerary.trips.itinerary import Finding, Task
+from itinerary.trips.pricing import price
+from tests.exports.trip import AGENCY, CLIENT_ENDINGS, everything_in, find, full_trip, output
+from tests.factories import item, tariff
+
+MARKER = "ZZSECRET"
+
+
+def planted(display):
+    it = full_trip(display)
+    it.items += [item(5, name=MARKER, hidden=True), item(5, name=MARKER, kind="hotel", nights=1, hidden=True)]
+    it.parked, it.spares = [item(5, name=MARKER)], [item(5, name=MARKER)]
+    it.checklist.append(Task(id="call", text=MARKER, owner="agent"))
+    it.findings, it.accepted = [Finding(severity="error", code=MARKER, message=MARKER)], [MARKER]
+    it.brief.notes = it.brief.occasion = it.brief.mobility = MARKER
+    it.brief.passports = it.brief.food.allergies = [MARKER]
+    it.quote.margin.percent = Decimal("17.39")
+    find(it, "palace").tariffs = [tariff("7391.13", "per_room_night")]
+    price(it)
+    for line in it.items:
+        line.internal_notes = line.confirmation = line.supplier_id = MARKER
+        line.tags, line.source_url = [MARKER], f"https://example.com/{MARKER}"
+        line.id += MARKER
+    return it
+
+
+def spellings(*amounts):
+    return {text for amount in amounts for text in (f"{amount:,}", f"{amount.normalize():f}")}
+
+
+@pytest.mark.parametrize("display", ["item", "category", "total"])
+@pytest.mark.parametrize("ending", CLIENT_ENDINGS)
+def test_nothing_internal_is_in_a_client_output(ending, display):
+    it = planted(display)
+    palace = find(it, "palace")
+    text = everything_in(ending, output(ending, it))
+    secrets = spellings(palace.tariffs[0].amount, palace.cost, palace.total - palace.cost, it.cost, it.total - it.cost)
+    assert "Palace Hotel" in text
+    assert [word for word in (MARKER, "17.39", "markup", "commission", *secrets) if word in text] == []
+
+
+@pytest.mark.parametrize("ending", ["xlsx", "pdf", "html"])
+def test_prices_go_no_deeper_than_the_agent_chose(ending):
+    def shown(display):
+        it = planted(display)
+        text = everything_in(ending, output(ending, it))
+        palace, river = find(it, "palace").total, find(it, "river").total
+        return [any(word in text for word in spellings(amount)) for amount in (palace, palace + river, it.payable)]
+
+    assert shown("item") == [True, True, True]
+    assert shown("category") == [False, True, True]
+    assert shown("total") == [False, False, True]
+
+
+@pytest.mark.parametrize("ending", CLIENT_ENDINGS)
+def test_confirmation_numbers_show_when_asked_for(ending):
+    it = full_trip()
+    find(it, "palace").confirmation = "QX7RT"
+    assert "QX7RT" in everything_in(ending, output(ending, it, confirmations=True))
+
+
+def test_the_costing_workbook_does_hold_what_is_internal():
+    text = everything_in("xlsx", render_costing(planted("total"), AGENCY))
+    assert all(word in text for word in (MARKER, "7391.13", "INTERNAL"))
