@@ -64,7 +64,7 @@ class Messages(Exchange):
                 delta = event["delta"]
                 if field := _DELTA_FIELDS.get(delta["type"]):
                     self._deltas[event["index"], field].append(delta[field])
-                    self.characters += len(delta[field])
+                    self.characters += 0 if field == "signature" else len(delta[field])
                 elif delta["type"] == "citations_delta":
                     block = self._blocks[event["index"]]
                     block["citations"] = [*(block.get("citations") or []), delta["citation"]]

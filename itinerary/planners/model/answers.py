@@ -1,0 +1,183 @@
+"""The shapes that a model answers in, and their schemas.
+
+What must not be miscounted is a required key, never the length of a list. Nothing is nullable and nothing has
+bounds, because providers limit or refuse both; code checks the values instead.
+"""
+
+from functools import lru_cache
+from typing import Annotated, Any, Generic, Literal, TypeVar
+
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, ValidationError, create_model
+
+from itinerary.llm.errors import BadOutput
+from itinerary.llm.shapes import Json
+from itinerary.planners.model.claims import one_line, without_claims
+from itinerary.trips.itinerary import PartOfDay
+from itinerary.trips.shapes import Lowered
+
+_REASONS_GIVEN = 4
+_LONGEST_LIST = 12
+
+A = TypeVar("A", bound="Answer")
+T = TypeVar("T")
+
+
+def _said(text: str) -> str:
+    if not text:
+        raise ValueError("must not be empty")
+    return text
+
+
+Line = Annotated[str, AfterValidator(one_line)]
+Name = Annotated[Line, AfterValidator(_said)]
+Prose = Annotated[str, AfterValidator(without_claims)]
+Whole = Annotated[int, BeforeValidator(lambda number: round(number) if isinstance(number, float) else number)]
+Few = Annotated[list[T], AfterValidator(lambda entries: entries[:_LONGEST_LIST])]
+
+
+class Answer(BaseModel):
+    model_config = ConfigDict(defer_build=True, allow_inf_nan=False)
+
+
+class Town(Answer):
+    name: Name
+    country: Line
+    lat: float
+    lon: float
+
+
+class RouteDay(Answer):
+    sleep: Name
+    trip: Line
+    area: Line
+    sights: Few[Line]
+
+
+class Route(Answer, Generic[T]):
+    title: Name
+    days: T
+    towns: list[Town]
+    summary: Prose
+
+
+class Listed(Answer):
+    """A choice from the list that came with the question."""
+
+    id: Line
+    about: Prose
+
+
+class Found(Answer):
+    """A choice of the model's own."""
+
+    name: Name
+    about: Prose
+    price: float
+    url: str = ""
+
+
+class Venue(Found):
+    address: Line
+    lat: float
+    lon: float
+    tags: Few[Line]
+
+
+class Sight(Venue):
+    when: Annotated[PartOfDay, Lowered]
+    minutes: Whole
+    hours: Line
+    min_age: Whole
+    tip: Prose
+
+
+class ListedSight(Listed):
+    when: Annotated[PartOfDay, Lowered]
+    tip: Prose
+
+
+class Restaurant(Venue):
+    hours: Line
+
+
+class Hotel(Venue):
+    area: Line
+    sleeps: Whole
+    min_nights: Whole
+
+
+class Ride(Found):
+    mode: Annotated[Literal["train", "bus", "flight", "ferry", "car", "taxi", "metro", "walk"], Lowered]
+    minutes: Whole
+    per: Annotated[Literal["person", "party"], Lowered]
+
+
+class DayPlan(Answer, Generic[T]):
+    visits: Few[T]
+    spares: Few[T]
+    title: Name
+    summary: Prose
+
+
+class Stay(Answer, Generic[T]):
+    hotel: T
+    spares: Few[T]
+    town: Prose
+
+
+class Chore(Answer):
+    text: Prose
+    days_before: Whole
+
+
+class Checklist(Answer):
+    tasks: Few[Chore]
+
+
+class Advice(Answer):
+    title: Name
+    text: Prose
+
+
+class Notes(Answer):
+    notes: Few[Advice]
+
+
+@lru_cache(maxsize=500)
+def keyed(keys: tuple[str, ...], value: Any) -> type[Answer]:
+    """An answer with one value for each key."""
+    fields: dict[str, Any] = dict.fromkeys(keys, (value, ...))
+    return create_model("Each", __base__=Answer, **fields)
+
+
+@lru_cache(maxsize=500)
+def schema_of(shape: type[Answer], *, with_urls: bool) -> Json:
+    """A schema that every provider takes: closed objects, every key required, and no keyword that is not needed."""
+
+    def portable(node: Json) -> Json:
+        kept = {word: node[word] for word in ("type", "enum", "$ref") if word in node}
+        if "properties" in node:
+            fields = {key: portable(field) for key, field in node["properties"].items() if with_urls or key != "url"}
+            kept |= {"properties": fields, "required": list(fields), "additionalProperties": False}
+        if "items" in node:
+            kept["items"] = portable(node["items"])
+        if "anyOf" in node:
+            kept["anyOf"] = [portable(choice) for choice in node["anyOf"]]
+        if "$defs" in node:
+            kept["$defs"] = {name: portable(inner) for name, inner in node["$defs"].items()}
+        return kept
+
+    return portable(shape.model_json_schema())
+
+
+def parse(shape: type[A], text: str) -> A:
+    # A server that does not enforce the schema may let thinking or a code fence through.
+    text = text.rpartition("</think>")[2]
+    try:
+        return shape.model_validate_json(text[text.find("{") : text.rfind("}") + 1])
+    except ValidationError as error:
+        problems = error.errors()
+        if problems[0]["type"] == "json_invalid":
+            raise BadOutput("The answer was not one valid JSON object.") from None
+        reasons = (f"{'.'.join(map(str, each['loc']))}: {each['msg']}" for each in problems[:_REASONS_GIVEN])
+        raise BadOutput(f"The answer does not fit the schema ({'; '.join(reasons)}).") from None

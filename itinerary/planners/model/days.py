@@ -1,0 +1,112 @@
+"""The sights: one piece for each day."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterator
+from itertools import cycle, islice
+
+from itinerary.llm.errors import BadOutput
+from itinerary.planners.model import instructions
+from itinerary.planners.model.answers import DayPlan, ListedSight, Sight
+from itinerary.planners.model.choices import FREE, Choices
+from itinerary.planners.model.question import Draft
+from itinerary.planners.model.trip import Trip, show_date, show_span
+from itinerary.planners.pieces import DayStub, Piece
+from itinerary.planners.ranking import shortlist
+from itinerary.trips.hours import open_spans
+from itinerary.trips.itinerary import Day, Item
+from itinerary.trips.listing import Supplier
+from itinerary.trips.needs import SIGHTS_A_DAY
+from itinerary.trips.places import fold
+
+_MINUTES_A_VISIT = 130  # With the way there, and a share of the meals.
+_CHOICES_A_DAY = 4  # Visits and spares together, unless the pace needs more.
+_EXTRA_OFFERS = 3
+_TAKEN_SHOWN = 30
+
+
+def drafts(trip: Trip) -> Iterator[Draft[Piece]]:
+    days = [day for day in trip.skeleton.days if trip.wants("days", day.date)]
+    shortlists = _shortlists(trip, days)
+    return (_draft(trip, day, shortlists[day.date]) for day in days)
+
+
+def _shortlists(trip: Trip, days: list[DayStub]) -> dict[dt.date, list[Supplier]]:
+    """Disjoint: each day has the agency's sights that the skeleton gave it, then a turn at the best of the rest."""
+    lists: dict[dt.date, list[Supplier]] = defaultdict(list)
+    given = {fold(name): day.date for day in trip.skeleton.days for name in day.sights}
+    for place, dates in trip.by_place(day.date for day in days):
+        sights = trip.unused(place, "activity")
+        rest = [sight for sight in sights if fold(sight.name) not in given]
+        for sight in shortlist(trip.brief, (sight for sight in sights if fold(sight.name) in given), [], len(given)):
+            lists[given[fold(sight.name)]].append(sight)
+        turns = cycle(dates)
+        for sight in shortlist(trip.brief, rest, dates, _EXTRA_OFFERS * len(dates)):
+            if date := next((date for date in islice(turns, len(dates)) if _opens(sight, date)), None):
+                lists[date].append(sight)
+    return lists
+
+
+def _opens(sight: Supplier, date: dt.date) -> bool:
+    return open_spans(sight.hours, date, sight.country) != []
+
+
+def _draft(trip: Trip, day: DayStub, offers: list[Supplier]) -> Draft[Piece]:
+    date, place = day.date, trip.place_on(day.date)
+    key = f"days-{trip.number(date)}"
+    free, fixed, now = trip.free(date), trip.fixed_on("activity", date), trip.now("activity", date)
+    # A wish may ask for a fuller day than the pace.
+    most = SIGHTS_A_DAY[trip.brief.pace] + bool(trip.revision and trip.revision.wish)
+    visits = max(0, min(most, sum(end - start for start, end in free) // _MINUTES_A_VISIT) - len(fixed))
+    spares = max(1, _CHOICES_A_DAY - visits) if visits else 0
+    must_do = [trip.scrub(wish) for wish in trip.brief.must_do]
+    choices = Choices(trip, key, "activity", trip.currency([place]), [FREE, *trip.access_tags, *must_do])
+    party = trip.party("interests", "pace")
+    data = {
+        "party": party,
+        "date": show_date(date),
+        "day": trip.story(date),
+        **trip.whereabouts(place),
+        "area": trip.scrub(day.area),
+        "free": [show_span(span) for span in free],
+        "sights": [] if trip.revision and now else [trip.shown(name) for name in day.sights],
+        "visits": visits,
+        "spares": spares,
+        "words": 48 if visits + spares <= _CHOICES_A_DAY else 25,
+        "currency": choices.currency,
+        "guide": trip.guide("activity", most * trip.brief.nights * trip.brief.travellers, choices.currency),
+        "tags": choices.tags,
+        "taken": _taken(trip, day),
+        "fixed": [trip.describe(item) for item in fixed],
+        "now": choices.offer(now, date),
+        "listed": choices.offer(offers, date),
+    }
+
+    def convert(plan: DayPlan[Sight | ListedSight], urls: frozenset[str]) -> Piece:
+        # Only a wish, or what the agent has fixed, is a reason for a day with time in it to hold nothing.
+        if visits > 1 and not plan.visits and not trip.revision:
+            raise BadOutput("The day has no visits.")
+
+        def item(slot: str, sight: Sight | ListedSight) -> Item:
+            return choices.item(sight, slot, place, date, urls, part_of_day=sight.when, client_note=sight.tip)
+
+        written = Day(date=date, city=day.city, title=plan.title, summary=plan.summary, excursion=day.excursion)
+        return Piece(
+            key=key,
+            section="days",
+            dates=[date],
+            days=[written],
+            items=[item(f"visit{number}", sight) for number, sight in enumerate(plan.visits, 1)],
+            spares=[item(f"spare{number}", sight) for number, sight in enumerate(plan.spares, 1)],
+        )
+
+    return Draft(key, "days", instructions.DAY, data, DayPlan[choices.shape(Sight, ListedSight)], convert)  # type: ignore[misc]
+
+
+def _taken(trip: Trip, day: DayStub) -> list[str]:
+    """What other days in the same town hold, the nearest days first: a long stay would not fit."""
+    town = trip.place_on(day.date).city
+    others = [other for other in trip.skeleton.days if other is not day and trip.place_on(other.date).city == town]
+    others.sort(key=lambda other: abs(other.date - day.date))
+    names = [*(name for other in others for name in other.sights), *trip.staying("activity", town)]
+    return [trip.shown(name) for name in list(dict.fromkeys(names))[:_TAKEN_SHOWN]]

@@ -1,0 +1,51 @@
+"""The client's checklist and the practical notes."""
+
+import datetime as dt
+from collections.abc import Iterator
+
+from itinerary.planners.model import instructions
+from itinerary.planners.model.answers import Checklist, Notes
+from itinerary.planners.model.claims import is_about_entry
+from itinerary.planners.model.question import Draft
+from itinerary.planners.model.trip import Trip, show_date
+from itinerary.planners.pieces import Piece
+from itinerary.trips.itinerary import Note, Task
+
+_EARLIEST_DAYS_BEFORE = 365
+
+
+def drafts(trip: Trip) -> Iterator[Draft[Piece]]:
+    if not trip.wants("extras"):
+        return
+    brief, skeleton = trip.brief, trip.skeleton
+    tasks, notes = (trip.revision.base.checklist, trip.revision.base.notes) if trip.revision else ([], [])
+    data = {
+        "party": trip.party("interests", "diets", "allergies", "prefer"),
+        "home": skeleton.origin and trip.scrub(skeleton.origin.city),
+        "starts": show_date(brief.start_date),
+        "route": [f"{stop.city} {stop.country}, {stop.nights} nights" for stop in skeleton.stops],
+        "day_trips": [day.excursion.city for day in skeleton.days if day.excursion],
+    }
+
+    def checklist(answer: Checklist, _: frozenset[str]) -> Piece:
+        written = [
+            Task(id=f"extras-task{number}", text=task.text, due=_due(trip, task.days_before))
+            for number, task in enumerate(answer.tasks, 1)
+            if task.text
+        ]
+        return Piece(key="extras-checklist", section="extras", checklist=written)
+
+    def advice(answer: Notes, _: frozenset[str]) -> Piece:
+        kept = [note for note in answer.notes if note.text and not is_about_entry(note.title)]
+        return Piece(key="extras-notes", section="extras", notes=[Note(**note.model_dump()) for note in kept])
+
+    # Only the model's own earlier tasks: the others are about payments and bookings, or are the agent's words.
+    now = [trip.scrub(task.text) for task in tasks if "extras-task" in task.id and not task.edited]
+    yield Draft("extras-checklist", "extras", instructions.CHECKLIST, data | {"now": now}, Checklist, checklist)
+    now = [trip.scrub(f"{note.title}: {note.text}") for note in notes]
+    yield Draft("extras-notes", "extras", instructions.NOTES, data | {"now": now}, Notes, advice)
+
+
+def _due(trip: Trip, days_before: int) -> dt.date:
+    start = trip.brief.start_date
+    return max(start - dt.timedelta(min(max(days_before, 0), _EARLIEST_DAYS_BEFORE)), min(trip.order.today, start))

@@ -1,0 +1,130 @@
+"""The restaurants: a piece for every few meals, with a spare for each day."""
+
+import datetime as dt
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import cycle
+
+from itinerary.planners.model import instructions
+from itinerary.planners.model.answers import Answer, Restaurant, keyed
+from itinerary.planners.model.choices import Choices
+from itinerary.planners.model.question import Draft
+from itinerary.planners.model.trip import Trip, show_date
+from itinerary.planners.pieces import Piece
+from itinerary.planners.ranking import shortlist
+from itinerary.trips import needs
+from itinerary.trips.brief import Meal
+from itinerary.trips.itinerary import Place
+from itinerary.trips.listing import Supplier
+from itinerary.trips.schedule import MEAL_MINUTES, MEAL_WINDOWS
+
+_CHOICES_A_PIECE = 6
+_OFFERS_FOR_A_CHOICE = 1.5
+_TAKEN_SHOWN = 40
+
+
+@dataclass(frozen=True, eq=False)
+class _Table:
+    date: dt.date
+    meal: Meal | None  # None for the day's spare.
+    place: Place
+
+
+def drafts(trip: Trip) -> Iterator[Draft[Piece]]:
+    groups: list[list[_Table]] = []
+    for date in trip.brief.dates:
+        tables = _tables(trip, date) if trip.wants("restaurants", date) else []
+        if tables and (not groups or len(groups[-1]) + len(tables) > _CHOICES_A_PIECE):
+            groups.append([])
+        if tables:
+            groups[-1] += tables
+    offers = _shortlists(trip, groups)
+    return (_draft(trip, tables, offers[number]) for number, tables in enumerate(groups))
+
+
+def _tables(trip: Trip, date: dt.date) -> list[_Table]:
+    """The meals that the brief asks for and the day has time for, each in the town where the party then is."""
+    fixed = {item.meal for item in trip.fixed_on("meal", date)}
+    stop = trip.stop_on(date)
+    places: dict[Meal, Place] = {
+        "breakfast": trip.stop_on(date - dt.timedelta(1)),
+        "lunch": trip.place_on(date),
+        "dinner": stop,
+    }
+    tables = [
+        _Table(date, meal, trip.town_before(date, closes) or places[meal])
+        for meal, (opens, closes) in MEAL_WINDOWS.items()
+        if meal in trip.brief.food.meals
+        and meal not in fixed
+        and any(min(end, closes) - max(start, opens) >= MEAL_MINUTES[meal] for start, end in trip.free(date))
+    ]
+    return [*tables, _Table(date, None, tables[-1].place)] if tables else []
+
+
+def _shortlists(trip: Trip, groups: list[list[_Table]]) -> dict[int, list[Supplier]]:
+    """Disjoint: a town's best restaurants are dealt out to its tables in turn."""
+    seats: dict[str, list[tuple[int, _Table]]] = defaultdict(list)
+    for number, tables in enumerate(groups):
+        for table in tables:
+            seats[table.place.city].append((number, table))
+    lists: dict[int, list[Supplier]] = defaultdict(list)
+    for town in seats.values():
+        town.sort(key=lambda seat: seat[1].meal or "spare")  # So that each evening gets one before any lunch.
+        dates = sorted({table.date for _, table in town})
+        restaurants = trip.unused(town[0][1].place, "restaurant")
+        best = shortlist(trip.brief, restaurants, dates, round(_OFFERS_FOR_A_CHOICE * len(town)))
+        for restaurant, (number, _) in zip(best, cycle(town)):
+            lists[number].append(restaurant)
+    return lists
+
+
+def _draft(trip: Trip, tables: list[_Table], offers: list[Supplier]) -> Draft[Piece]:
+    brief = trip.brief
+    dates = sorted({table.date for table in tables})
+    key = f"restaurants-{trip.number(dates[0])}"
+    # Numbered within the piece, so that most pieces share one schema, which providers compile and cache.
+    slots = {f"{table.meal or 'spare'}{dates.index(table.date) + 1}": table for table in tables}
+    places = {table.place.city: table.place for table in tables}
+    tags = [*map(trip.scrub, [*needs.diets(brief), *brief.food.cuisines]), *trip.access_tags]
+    choices = Choices(trip, key, "meal", trip.currency(list(places.values())), tags)
+    meals_eaten = len(set(brief.food.meals)) * brief.nights * brief.travellers
+    data = {
+        "party": trip.party("diets", "allergies", "cuisines"),
+        "meals": {slot: _describe(trip, table) for slot, table in slots.items()},
+        "towns": [trip.whereabouts(place) for place in places.values()],
+        "words": 42,
+        "currency": choices.currency,
+        "guide": trip.guide("meal", meals_eaten, choices.currency),
+        "tags": choices.tags,
+        "taken": [trip.shown(name) for town in places for name in trip.staying("meal", town)][:_TAKEN_SHOWN],
+        "fixed": [trip.describe(item) for date in dates for item in trip.fixed_on("meal", date)],
+        "now": [
+            shown | {"for": f"{item.meal}{number}"}
+            for number, date in enumerate(dates, 1)
+            for item in trip.now("meal", date)
+            for shown in choices.offer([item], date)
+        ],
+        "listed": [
+            shown | {"town": offer.city if len(places) > 1 else ""}
+            for offer in offers
+            for shown in choices.offer([offer], dates[0])
+        ],
+    }
+
+    def convert(answer: Answer, urls: frozenset[str]) -> Piece:
+        piece = Piece(key=key, section="restaurants", dates=dates)
+        for slot, choice in answer:
+            table = slots[slot]
+            item = choices.item(choice, slot, table.place, table.date, urls, meal=table.meal)
+            (piece.items if table.meal else piece.spares).append(item)
+        return piece
+
+    return Draft(key, "restaurants", instructions.MEALS, data, keyed(tuple(slots), choices.shape(Restaurant)), convert)
+
+
+def _describe(trip: Trip, table: _Table) -> str:
+    """Pieces cannot see each other, so keeping to the day's area is what keeps their choices apart."""
+    day = trip.day_on(table.date)
+    area = trip.scrub(day.area) if trip.place_on(table.date).city == table.place.city else ""
+    return ", ".join(filter(None, (show_date(table.date), area, table.place.city)))

@@ -1,0 +1,117 @@
+"""What a provider may see. Everything that a person typed goes through here."""
+
+import math
+import re
+from decimal import Decimal
+
+from itinerary.llm.shapes import Json
+from itinerary.planners.model.claims import BOOKING_CODE
+from itinerary.planners.pieces import Order
+from itinerary.trips import needs
+from itinerary.trips.places import fold
+
+_WORD = re.compile(r"[^\W\d_](?:[^\W\d_]|[\u0300-\u036f])*")
+# Scripts that put no spaces between words, where a name must be found inside a longer run of letters.
+_UNSPACED = re.compile("[\u0e00-\u0e7f\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af]")
+_NOT_NAMES = {
+    "the", "and", "of", "for", "with", "mr", "mrs", "ms", "miss", "dr", "family", "couple", "party", "group",
+    "friends", "kids", "children", "trip", "de", "da", "di", "van", "von", "la", "le",
+}  # fmt: skip
+_CONTACT = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+|(?<![\w-])(?!\d{4}-\d\d-\d\d)\+?\d(?:[ ().-]{0,2}\d){8,}")
+_FIGURE = r"\d(?:[\d,.]|[ \u00a0\u202f](?=\d))*k?"
+_MONEY = re.compile(
+    rf"(?:[A-Z]{{0,2}}[$£¥\u20a0-\u20bf]|\b[A-Z]{{3}})\s?{_FIGURE}"
+    rf"|(?<![\d,.]){_FIGURE}\s?(?:[$£¥%\u20a0-\u20bf]|[A-Z]{{3}}\b)"
+)
+_MARGIN = re.compile(r"\b(?:mark-?up|commission|margin|net (?:rate|price|cost))s?\b", re.IGNORECASE)
+_SENTENCE = re.compile(r"(?<=[.!?;])\s+|\n")
+_SHORTEST_SECRET = 4
+
+_BUDGET_SHARES = {"hotel": 0.42, "meal": 0.2, "activity": 0.16}  # The rest is for journeys and to spare.
+_FLIGHTS_SHARE = 0.3
+_LADDER = (10, 12, 15, 20, 25, 30, 40, 50, 60, 80)
+# In euros: the tops of $, $$ and $$$ for a room and night, or for a person.
+_BAND_TOPS = {"hotel": (110, 220, 450), "meal": (18, 40, 90), "activity": (10, 30, 90), "transport": (20, 60, 150)}
+
+
+class Scrubber:
+    """Takes the client's name and contacts, booking codes, internal notes and talk of margins out of free text."""
+
+    def __init__(self, order: Order) -> None:
+        base = order.revision.base if order.revision else None
+        names = f"{order.brief.client} {base.brief.client if base else ''}"
+        words = {word for word in _WORD.findall(names) if len(word) > 1}
+        self._names = set(map(fold, words)) - _NOT_NAMES
+        items = [*base.items, *base.parked] if base else []
+        secrets = {text for item in items for text in (item.confirmation, item.internal_notes)}
+        phrases = {text for text in secrets if len(text) >= _SHORTEST_SECRET} | set(filter(_UNSPACED.search, words))
+        longest_first = sorted(phrases, key=len, reverse=True)
+        self._phrases = re.compile("|".join(map(re.escape, longest_first)) or "(?!)", re.IGNORECASE)
+        # A client called Florence still has to be sent to Florence.
+        self._towns = {word for place in order.brief.destinations for word in fold(place).split()}
+
+    def __call__(self, text: str) -> str:
+        text = " ".join(sentence for sentence in _SENTENCE.split(text) if not _MARGIN.search(sentence))
+        text = BOOKING_CODE.sub("[…]", _CONTACT.sub("[…]", self._phrases.sub("[…]", text)))
+        return _WORD.sub(self._unless_a_name, text).strip()
+
+    def without_money(self, text: str) -> str:
+        """For findings: their amounts are sell prices, which beside the model's own prices would give the margin."""
+        return self(_MONEY.sub("[amount]", text))
+
+    def _unless_a_name(self, match: re.Match[str]) -> str:
+        word = fold(match[0])
+        named = self._names & {word, word.removesuffix("s"), word.removesuffix("es")}
+        return "[name]" if named and word not in self._towns else match[0]
+
+
+def party(order: Order, scrub: Scrubber, *topics: str) -> Json:
+    """The brief's answers that every question needs, and those on the given topics."""
+    brief = order.brief
+    general = {
+        "occasion": brief.occasion,
+        "mobility": brief.mobility if needs.has_mobility_needs(brief) else "",
+        "notes": brief.notes,
+    }
+    particular: dict[str, str | list[str]] = {
+        "interests": brief.interests,
+        "must_do": brief.must_do,
+        "pace": brief.pace,
+        "diets": needs.diets(brief),
+        "allergies": needs.allergies(brief),
+        "cuisines": brief.food.cuisines,
+        "lodging_style": brief.lodging.style,
+        "lodging_needs": brief.lodging.needs,
+        "prefer": brief.transport.prefer,
+        "avoid": brief.transport.avoid,
+    }
+    answers = general | {topic: particular[topic] for topic in topics}
+    typed = {topic: scrub(text if isinstance(text, str) else "; ".join(text)) for topic, text in answers.items()}
+    return {"adults": brief.adults, "child_ages": brief.child_ages, **typed}
+
+
+def guide_price(order: Order, kind: str, units: float, currency: str) -> int | None:
+    """What one of the trip's `units` of a kind may cost, rounded down to a coarse step.
+
+    The provider sees this and never the budget, so it has nothing from which to work out the margin.
+    """
+    budget, total, quote = order.brief.budget, order.brief.budget_total, order.quote
+    if budget is None or total is None:
+        return None
+    in_trip_currency = order.rates.convert(total, budget.currency or order.currency, order.currency)
+    if in_trip_currency is None:
+        return None
+    markup = quote.margin.percent if quote.margin.mode == "markup" else Decimal(0)
+    spendable = order.rates.convert(
+        (in_trip_currency - quote.planning_fee) / (1 + markup / 100), order.currency, currency
+    )
+    if spendable is None:
+        return None
+    each = max(float(spendable) * (1 - _FLIGHTS_SHARE * budget.includes_flights) * _BUDGET_SHARES[kind] / units, 1)
+    scale = 10.0 ** (math.floor(math.log10(each)) - 1)
+    return round(max((step for step in _LADDER if step * scale <= each), default=_LADDER[0]) * scale)
+
+
+def price_band(order: Order, kind: str, amount: Decimal, currency: str) -> str:
+    euros = order.rates.convert(amount, currency, "EUR")
+    return "" if euros is None else "$" * (1 + sum(euros > top for top in _BAND_TOPS[kind]))

@@ -1,0 +1,103 @@
+"""The simulated model's skeleton. It knows the gazetteer's cities, and puts any other name a short way from one."""
+
+import re
+
+from itinerary.planners.sample import gazetteer
+from itinerary.trips.brief import MAX_STOPS
+from itinerary.trips.itinerary import Place
+from itinerary.trips.places import country_code, fold, km_between
+from tests.simulator import words
+
+_NIGHTS_FOR_A_DAY_TRIP = 4
+
+
+def route(data):
+    keys = list(data["days"])
+    nights = len(keys) - 1
+    stops = _stops(data["destinations"], nights)[:nights]
+    beds = _beds(stops, keys, data.get("fixed", []))
+    towns = {place.city: place for place in beds}
+    must_do = [wish for wish in data["party"].get("must_do", "").split("; ") if wish]
+    listed = {town: list(sights) for town, sights in data.get("agency_sights", {}).items()}
+    days = {}
+    for index, key in enumerate(keys):
+        bed = beds[min(index, nights - 1)]
+        settled = 0 < index < nights and beds[index - 1] == bed
+        goes_out = settled and beds.count(bed) >= _NIGHTS_FOR_A_DAY_TRIP and (index - beds.index(bed)) % 5 == 3
+        place = _day_trip(bed, index, towns) if goes_out else bed
+        towns[place.city] = place
+        count = data["sights_a_day"] - (not settled)
+        sights = [must_do.pop(0)] if must_do and (settled or nights == 1) and not goes_out else []
+        sights += _take_open(listed.get(place.city, []), data["days"][key][:3], count - len(sights))
+        sights += [words.sight_name(4 * index + slot) for slot in range(count - len(sights))]
+        trip = place.city if goes_out else ""
+        days[key] = {"sleep": bed.city, "trip": trip, "area": words.area_name(index), "sights": sights}
+    if "origin" in data:
+        home = _place(data["origin"], stops[0])
+        towns.setdefault(home.city, home)
+    return {
+        "title": f"{nights} unhurried nights from {beds[0].city}",
+        "days": days,
+        "towns": [
+            {
+                "name": town.city,
+                "country": town.country,
+                "lat": round(town.latitude, 2),
+                "lon": round(town.longitude, 2),
+            }
+            for town in towns.values()
+        ],
+        "summary": words.prose(30, beds[0].city, nights),
+    }
+
+
+def _stops(destinations, nights):
+    anchor = next(filter(None, map(gazetteer.find_place, destinations)), gazetteer.cities()[0].place)
+    stops = []
+    for name in destinations:
+        country = None if gazetteer.find_city(name) else country_code(name)
+        tour = [city.place for city in gazetteer.cities() if city.country == country]
+        stops += tour[: min(max(nights // (3 * len(destinations)), 1), 4)] or [_place(name, (stops or [anchor])[-1])]
+    return stops[:MAX_STOPS]
+
+
+def _place(name, near):
+    if known := gazetteer.find_place(name):
+        return known
+    city, countries = gazetteer.split_place(name)
+    country = next(iter(countries), None) or country_code(name) or near.country
+    near = next((known for known in gazetteer.cities() if known.country == country != near.country), near)
+    shift = 0.6 + words.number_of(city) % 40 / 100
+    return Place(city=city or name, country=country, latitude=near.latitude + 0.3, longitude=near.longitude + shift)
+
+
+def _beds(stops, keys, fixed):
+    nights = len(keys) - 1
+    beds = [stops[night * len(stops) // nights] for night in range(nights)]
+    for booking in fixed:
+        if "arrives" in booking and (day := booking["arrives"].split()[0]) in keys[1:-1]:
+            night, before, after = keys.index(day), *(_place(booking[end], beds[0]) for end in ("from", "to"))
+            beds = [before if bed == after and index < night else bed for index, bed in enumerate(beds)]
+            beds = [after if bed == before and index >= night else bed for index, bed in enumerate(beds)]
+            beds[night - 1 : night + 1] = before, after
+    for booking in fixed:
+        if "sleep" in booking and booking["day"] in keys:
+            first = keys.index(booking["day"])
+            known = (stop for stop in stops if fold(stop.city) == fold(booking["sleep"]))
+            place = next(known, None) or _place(booking["sleep"], beds[0])
+            for night in range(first, min(first + booking["nights"], nights)):
+                beds[night] = place
+    return beds
+
+
+def _day_trip(bed, index, visited):
+    near = (city.place for city in gazetteer.cities() if city.name not in visited and 15 < km_between(city, bed) < 60)
+    village = {"city": f"{words.sight_name(index).split()[0]} Village", "longitude": bed.longitude + 0.3}
+    return next(near, bed.model_copy(update=village))
+
+
+def _take_open(sights, weekday, count):
+    taken = [sight for sight in sights if not re.search(rf"\(closed .*{weekday}", sight)][: max(count, 0)]
+    for sight in taken:
+        sights.remove(sight)
+    return [sight.partition(" (closed")[0] for sight in taken]

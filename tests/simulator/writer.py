@@ -1,0 +1,179 @@
+"""The simulated model's answers, written from the request alone, at the lengths that the prompts ask for."""
+
+import datetime as dt
+
+from itinerary.llm.shapes import CHARACTERS_A_TOKEN, compact
+from itinerary.trips.needs import mode_kind
+from tests.simulator import words
+from tests.simulator.routes import route
+
+_FOR_A_EURO = {
+    "JPY": 160,
+    "KRW": 1500,
+    "IDR": 17000,
+    "INR": 95,
+    "THB": 38,
+    "HUF": 400,
+    "ISK": 145,
+    "NOK": 11,
+    "SEK": 11,
+}
+_BARRIERS = ("stairs", "free")
+
+
+def answer(ask):
+    """A JSON value, or plain text for a request that is not one of the planner's."""
+    data = ask.data
+    kind = ask.key if ask.key.startswith("extras") else ask.key.partition("-")[0]
+    if kind == "skeleton":
+        return route(data)
+    if kind == "filler":
+        return words.filler(data["tokens"] * CHARACTERS_A_TOKEN)
+    writers = {
+        "days": _day,
+        "restaurants": _meals,
+        "hotels": _stay,
+        "transport": _rides,
+        "extras-checklist": _checklist,
+        "extras-notes": _notes,
+    }
+    if kind not in writers:
+        return {} if ask.schema else words.prose(20, "town", 0)
+    content = writers[kind](data)
+    if '"url"' in compact(ask.schema):
+        for choice in choices_in(content):
+            page = f"https://guide.example.com/{words.number_of(choice['name']):x}"
+            choice["url"] = page if ask.searches else ""
+    return content
+
+
+def choices_in(content):
+    """The places and journeys of the model's own in an answer."""
+    if isinstance(content, dict) and "price" in content:
+        return [content]
+    inner = content.values() if isinstance(content, dict) else content if isinstance(content, list) else []
+    return [choice for value in inner for choice in choices_in(value)]
+
+
+def cited_pages(content):
+    return ["https://guide.example.com/", *(choice["url"] for choice in choices_in(content) if choice.get("url"))]
+
+
+def _price(data, euros):
+    return round(0.8 * data["guide"], 1) if "guide" in data else euros * _FOR_A_EURO.get(data["currency"], 1)
+
+
+def _changed(data):
+    """A wish gets other places than the first answer had."""
+    return words.number_of(data["wish"], data.get("now")) % 97 + 1 if "wish" in data else 0
+
+
+def _day_number(text):
+    return dt.datetime.strptime(text.partition(",")[0], "%a %d %b %Y").toordinal()
+
+
+def _venue(data, where, name, euros):
+    number = words.number_of(name, where["town"])
+    latitude, longitude = where.get("at", (0, 0))
+    spread = 0.0001 * bool(latitude)
+    return {
+        "name": name,
+        "about": words.prose(data["words"], where["town"], number),
+        "price": _price(data, euros),
+        "address": f"{number % 180 + 1} {words.sight_name(number)} Street, {where['town']}",
+        "lat": round(latitude + (number % 101 - 50) * spread, 4),
+        "lon": round(longitude + (number % 103 - 51) * spread, 4),
+        "tags": [tag for tag in data.get("tags", []) if tag not in _BARRIERS],
+    }
+
+
+def _listed(data, offer, town):
+    return {"id": offer["id"], "about": words.prose(data["words"], town, words.number_of(offer["name"]))}
+
+
+def _day(data):
+    town, number, count = data["town"], 5 * _day_number(data["date"]) + _changed(data), data["visits"]
+    planned = data.get("sights", []) if "wish" not in data else []
+    offers = data.get("listed", []) if "wish" in data else data.get("now", []) + data.get("listed", [])
+    by_name = {offer["name"]: offer for offer in offers}
+    made_up = (words.spare_name(number + slot) for slot in range(60))
+    shunned = {*data.get("taken", []), *(offer["name"] for offer in data.get("now", []) if "wish" in data)}
+    names = [name for name in dict.fromkeys([*planned[:count], *by_name, *made_up]) if name not in shunned]
+    starts_late = data.get("free", ["09"])[0] >= "12"
+
+    def visit(slot, name):
+        when = "morning" if slot < count / 2 and not starts_late else "afternoon"
+        plan = {"when": when, "tip": words.prose(15, town, number + slot)}
+        if name in by_name:
+            return _listed(data, by_name[name], town) | plan
+        facts = {"tags": [], "minutes": 75, "hours": "Mo-Su 09:00-22:00", "min_age": 0}
+        facts["tags"] = [tag for tag in data["tags"] if tag in ("wheelchair", name)]
+        return _venue(data, data, name, 14) | facts | plan
+
+    chosen = [visit(slot, name) for slot, name in enumerate(names[: count + data["spares"]])]
+    title = f"{data.get('area', town)} at an easy pace"
+    return {
+        "visits": chosen[:count],
+        "spares": chosen[count:],
+        "title": title,
+        "summary": words.prose(55, town, number),
+    }
+
+
+def _meals(data):
+    offers = list(data.get("listed", []))
+    chosen = {}
+    for slot, description in data["meals"].items():
+        where = next(where for where in data["towns"] if description.endswith(f", {where['town']}"))
+        kept = (offer for offer in data.get("now", []) if offer["for"] == slot and "wish" not in data)
+        listed = (offer for offer in offers if offer.get("town", where["town"]) == where["town"])
+        if offer := next(kept, None) or next(listed, None):
+            offers = [other for other in offers if other is not offer]
+            chosen[slot] = _listed(data, offer, where["town"])
+        else:
+            name = words.restaurant_name(4 * _day_number(description) + "blds".index(slot[0]) + 3 * _changed(data))
+            chosen[slot] = _venue(data, where, name, 28) | {"hours": "Mo-Su 07:30-15:30,17:30-23:00"}
+    return chosen
+
+
+def _stay(data):
+    town, number = data["town"], 3 * _day_number(data["check_in"]) + 3 * _changed(data)
+    travellers = data["party"]["adults"] + len(data["party"].get("child_ages", []))
+    facts = {"area": words.area_name(number), "sleeps": max(-(-travellers // data["rooms"]), 2), "min_nights": 1}
+    offers = data.get("listed", []) if "wish" in data else data.get("now", []) + data.get("listed", [])
+    hotels = [_listed(data, offer, town) for offer in offers[:3]]
+    hotels += [_venue(data, data, words.hotel_name(number + slot), 170) | facts for slot in range(3 - len(hotels))]
+    if "price" in hotels[2]:
+        hotels[2]["price"] = round(hotels[2]["price"] * 0.6)
+    return {"hotel": hotels[0], "spares": hotels[1:], "town": words.prose(50, town, number)}
+
+
+def _rides(data):
+    avoided = set(map(mode_kind, data["party"].get("avoid", "").split("; ")))
+    chosen = {}
+    for slot, ride in data["rides"].items():
+        if offers := ride.get("listed"):
+            chosen[slot] = _listed(data, offers[0], ride["to"])
+            continue
+        km = ride.get("km", 25)
+        modes = ["taxi", "car"] if "km" not in ride else ["flight"] * (km > 900) + ["train", "bus", "car"]
+        mode = next((mode for mode in modes if mode not in avoided or km > 2000), "ferry")
+        chosen[slot] = {
+            "name": f"Direct {mode} to {ride['to']}",
+            "about": words.prose(data["words"], ride["to"], km),
+            "price": _price(data, 5 + km // 10),
+            "mode": mode,
+            "minutes": 45 + km // 14 if mode == "flight" else 20 + km // 2,
+            "per": "party" if mode in ("taxi", "car") else "person",
+        }
+    return chosen
+
+
+def _checklist(data):
+    return {"tasks": [{"text": words.prose(25, "town", task), "days_before": 45 - 4 * task} for task in range(11)]}
+
+
+def _notes(data):
+    titles = ("Weather", "Money", "Getting around", "Manners", "Eating", "Staying well", "Closures")
+    town = data["route"][0].rsplit(" ", 3)[0]
+    return {"notes": [{"title": title, "text": words.prose(50, town, number)} for number, title in enumerate(titles)]}
