@@ -91,10 +91,14 @@ def _minutes_needed(first: Item, second: Item, day: DayPlan) -> int:
 
 
 def _holiday(day: DayPlan, country: str) -> Findings:
-    name = _holidays(country, day.date.year).get(day.date)
+    name = holiday_on(country, day.date)
     if name and any(item.kind in ("meal", "activity") for item in day.items):
         message = f"{on(day.date)} is a public holiday ({name}). Places may close or keep other hours."
         yield Finding(severity="note", code="public_holiday", message=message, date=day.date)
+
+
+def holiday_on(country: str, date: dt.date) -> str | None:
+    return _holidays(country, date.year).get(date)
 
 
 @lru_cache(maxsize=500)
