@@ -51,13 +51,17 @@ def traits_in(text: str) -> frozenset[str]:
 def traits_of(listing: Listing) -> frozenset[str]:
     """Tags are trusted over the name, which only speaks where they say little."""
     tagged = traits_in(" ".join(listing.tags))
-    return tagged if len(tagged) > 1 else tagged | (traits_in(listing.name) & _TRAIT_OF.keys())
+    return tagged if len(tagged) > 1 else tagged | known_traits(listing.name)
+
+
+def known_traits(text: str) -> frozenset[str]:
+    return frozenset(trait for trait in traits_in(text) if trait in _TRAIT_OF)
 
 
 def is_about(interest: str, traits: frozenset[str]) -> bool:
     wanted = traits_in(interest)
     broad = {trait for word in wanted for trait in _BROAD_INTERESTS.get(word, ())}
-    known = wanted & _TRAIT_OF.keys()
+    known = known_traits(interest)
     return bool(wanted) and ((known or wanted) <= traits or bool(broad & traits))
 
 

@@ -9,7 +9,7 @@ from functools import reduce
 from operator import or_
 from typing import NamedTuple
 
-from itinerary.trips.listing import Supplier
+from itinerary.planners.catalog.market import Candidate
 
 # The search for the cheapest cover stops after filling this many slots in all its trials.
 COVER_STEPS = 60_000
@@ -20,7 +20,7 @@ _TRADES_TRIED = 3
 
 
 class Option(NamedTuple):
-    supplier: Supplier
+    candidate: Candidate
     key: str  # Options with one key exclude each other.
     cost: float
     worth: float
@@ -32,6 +32,10 @@ class Option(NamedTuple):
 class Slot:
     options: list[Option]
     optional: bool = False
+    urgency: int = 0  # Among optional slots, which is filled first.
+
+    def __post_init__(self) -> None:
+        self.options.sort(key=lambda option: -option.worth)
 
 
 Choice = dict[Slot, Option]
@@ -86,7 +90,7 @@ def cheapest(slots: list[Slot], enough: float) -> tuple[Choice, Standing]:
             break
         if best and standing >= best[0]:
             continue
-        missing = wishes & ~dropped & ~_covered(choice)
+        missing = wishes & ~dropped & ~covered_by(choice)
         if not missing:
             best = standing, choice
             continue
@@ -102,12 +106,19 @@ def cheapest(slots: list[Slot], enough: float) -> tuple[Choice, Standing]:
     return choice, standing
 
 
+def filled(slots: list[Slot], start: Choice, limit: float) -> Choice:
+    """Adds the optional slots too, as cheaply as it can and as far as the limit allows."""
+    climb = _Climb(start, limit)
+    empty = [slot for slot in slots if slot not in start and slot.options]
+    for slot in sorted(empty, key=lambda slot: -slot.urgency):
+        climb.step(slot, -_EMPTY / 2 / max(1.0, *(option.cost for option in slot.options)))
+    return climb.choice
+
+
 def improved(slots: list[Slot], start: Choice, limit: float) -> Choice:
     """Upgrades a valid choice within the limit, taking first the changes that add most worth for their cost."""
     climb = _Climb(start, limit)
     dearest = sum(max((option.cost for option in slot.options), default=0) for slot in slots)
-    for slot in slots:
-        slot.options.sort(key=lambda option: -option.worth)
     prices = [0.0] * 3
     if dearest > limit:
         top = -_EMPTY * len(slots) / max(limit - cost_of(start), 1)
@@ -139,7 +150,7 @@ def _covering(offers: list[_Offer], wish: int) -> list[_Offer]:
     return list(unlike.values())
 
 
-def _covered(choice: Choice) -> int:
+def covered_by(choice: Choice) -> int:
     return reduce(or_, (option.covers for option in choice.values()), 0)
 
 
@@ -185,7 +196,7 @@ class _Climb:
     def __init__(self, start: Choice, limit: float) -> None:
         self.choice = dict(start)
         self._holder = {option.key: slot for slot, option in start.items()}
-        self._wishes = _covered(start)
+        self._wishes = covered_by(start)
         self._spare = max(0.0, limit - cost_of(start))
 
     def step(self, slot: Slot, price: float) -> bool:
@@ -220,7 +231,7 @@ class _Climb:
 
     def _keeps_wishes(self, change: Choice) -> bool:
         at_risk = any(self.choice[slot].covers for slot in change if slot in self.choice)
-        return not at_risk or not self._wishes & ~_covered(self.choice | change)
+        return not at_risk or not self._wishes & ~covered_by(self.choice | change)
 
     def _apply(self, change: Choice) -> None:
         for slot, option in change.items():

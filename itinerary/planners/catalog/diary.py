@@ -1,0 +1,96 @@
+"""One day while it is being filled. Whether something fits is always the scheduler's answer."""
+
+from itinerary.planners.catalog.market import Candidate
+from itinerary.trips.brief import Meal
+from itinerary.trips.itinerary import Item, Stop
+from itinerary.trips.open_slots import open_meal
+from itinerary.trips.schedule import free_window
+from itinerary.trips.schedule.clock import at
+from itinerary.trips.schedule.days import DayPlan
+from itinerary.trips.schedule.ordering import cheapest, in_best_order, insertions
+from itinerary.trips.schedule.slots import Slot, slots_of
+from itinerary.trips.schedule.timing import start_times
+
+_DUSK = at(19)
+
+
+class Diary:
+    def __init__(self, day: DayPlan) -> None:
+        self.day = day
+        self.date = day.date
+        self.meals: dict[Meal, tuple[Stop, Slot]] = {}  # Time kept for each meal that is still to choose.
+        self.sights: list[Candidate] = []
+        self.order = self._bare = in_best_order(day).order
+
+    @property
+    def daylight_minutes(self) -> int:
+        spans = free_window(self.day.brief, self.day.journeys, self.date)
+        return sum(max(0, min(end, _DUSK) - start) for start, end in spans)
+
+    @property
+    def has_sight(self) -> bool:
+        return bool(self.sights or self.day.of_kind("activity"))
+
+    def keep_time_for(self, meal: Meal, places: list[Stop]) -> None:
+        """In the first of the places where the meal fits."""
+        for place in places:
+            slot = self._slot(open_meal(place.city, self.date, meal))
+            if order := _with(self.order, slot):
+                self.meals[meal] = place, slot
+                self.order = self._bare = order
+                return
+
+    def hold_journeys(self) -> None:
+        """From now on nothing may push a journey to an awkward hour."""
+        for slot, start in zip(self.order, start_times(self.order) or [], strict=False):
+            if slot.opens:
+                slot.pin(start)
+
+    def clear_sights(self) -> None:
+        self.order, self.sights = self._bare, []
+
+    def has_room_for(self, sight: Candidate) -> bool:
+        return any(start_times(order) for order in insertions(self.order, self._probe(sight)))
+
+    def add(self, sight: Candidate) -> bool:
+        order = _with(self.order, self._probe(sight))
+        if order is None and sight.covers and not self.sights and "lunch" in self.meals:
+            # A must-do that takes the whole day is worth a lunch on the way.
+            lunch = self.meals["lunch"][1]
+            order = _with([slot for slot in self.order if slot is not lunch], self._probe(sight))
+        if order:
+            self.order = order
+            self.sights.append(sight)
+        return bool(order)
+
+    def can_eat_at(self, restaurant: Candidate, meal: Meal) -> tuple[bool, bool]:
+        """Whether it fits the day at all, and whether it fits between the sights too."""
+        kept, slot = self.meals[meal][1], self._probe(restaurant, meal)
+        if not slot.starts:
+            return False, False
+        if _fits_instead(self.order, kept, slot):
+            return True, True
+        return self.order is not self._bare and _fits_instead(self._bare, kept, slot), False
+
+    def around(self, meal: Meal) -> list[Item]:
+        """The sights just before and just after a meal."""
+        kept = self.meals[meal][1]
+        at_meal = self.order.index(kept) if kept in self.order else 0
+        neighbours = self.order[max(0, at_meal - 1) : at_meal + 2]
+        return [slot.item for slot in neighbours if slot.item.kind == "activity"]
+
+    def _probe(self, candidate: Candidate, meal: Meal | None = None) -> Slot:
+        # Going round the model's own setter, which would be a third of the planner's time.
+        vars(candidate.probe).update(date=self.date, meal=meal)
+        return self._slot(candidate.probe)
+
+    def _slot(self, item: Item) -> Slot:
+        return slots_of(self.day.holding([item]))[-1]
+
+
+def _with(order: list[Slot], slot: Slot) -> list[Slot] | None:
+    return cheapest(insertions(order, slot)) if slot.starts and slot.stretches else None
+
+
+def _fits_instead(order: list[Slot], kept: Slot, slot: Slot) -> bool:
+    return kept in order and start_times([slot if other is kept else other for other in order]) is not None

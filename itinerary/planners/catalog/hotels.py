@@ -1,0 +1,115 @@
+"""The hotels that could take each stay, and what each would be worth."""
+
+import datetime as dt
+import math
+from dataclasses import dataclass
+from itertools import accumulate, groupby
+
+from itinerary.planners.catalog.choosing import Option, Slot
+from itinerary.planners.catalog.market import Candidate, Market, Pool
+from itinerary.planners.ranking import is_romantic
+from itinerary.planners.traits import traits_in
+from itinerary.trips.itinerary import Item, Place, Stop
+from itinerary.trips.schedule.days import nights_of
+from itinerary.trips.schedule.travel import is_journey
+
+_LUXURY = {"luxury", "luxurious", "luxe", "deluxe", "upscale", "premium", "five", "5"}
+_PLAIN = {"budget", "cheap", "hostel", "simple", "economy", "basic"}
+_SHARE_OF_THE_BUDGET = 0.55
+_NIGHT_IN_MEALS = 2.5  # How much more a night's hotel matters than one meal.
+
+
+@dataclass(frozen=True)
+class Stay:
+    check_in: dt.date
+    nights: int
+
+
+def slept(items: list[Item]) -> set[dt.date]:
+    """The nights that these items already provide for, in a hotel or on board."""
+    beds = (item for item in items if not item.hidden and (item.kind == "hotel" or is_journey(item)))
+    return {night for item in beds for night in nights_of(item)}
+
+
+def stays_within(check_in: dt.date, nights: int, provided: set[dt.date]) -> list[Stay]:
+    dates = (check_in + dt.timedelta(night) for night in range(nights))
+    runs = [list(run) for is_provided, run in groupby(dates, key=provided.__contains__) if not is_provided]
+    return [Stay(run[0], len(run)) for run in runs]
+
+
+def hotel_slot(market: Market, stop: Stop, stay: Stay) -> Slot:
+    pool = market.pool(stop, "hotel")
+    usual, pull = _usual_price(market, pool)
+    options = []
+    for hotel in pool.candidates:
+        if (hotel.supplier.min_nights or 0) <= stay.nights:
+            price = market.sell(hotel.supplier, stay.check_in, stay.nights)
+            unpriced = price is None and market.has_budget
+            cost = pool.price_at(0.75) * stay.nights if price is None else price
+            dearness = 0.0 if price is None else math.log((cost / stay.nights + 1) / (usual + 1))
+            worth = (
+                hotel.merit
+                - 0.1 * min(hotel.km_out, 30)
+                - (pull * dearness if dearness > 0 else -0.5 * dearness)
+                - 0.5 * (price is None)
+                - 5 * (unpriced + hotel.stale + _ignores_the_wish(market, stay, price))
+            )
+            doubtful = unpriced or hotel.stale
+            options.append(Option(hotel, f"{stay.check_in}", cost, _NIGHT_IN_MEALS * stay.nights * worth, doubtful))
+    return Slot(options)
+
+
+def _usual_price(market: Market, pool: Pool) -> tuple[float, float]:
+    """The nightly price that suits this client, and the stars that paying more than it costs."""
+    style, steer = traits_in(market.brief.lodging.style), market.remit.steering.price
+    if steer:
+        return pool.price_at(0.5 + 0.25 * steer), 0.9
+    if style & _LUXURY:
+        return pool.price_at(0.9), 0.1
+    if style & _PLAIN:
+        return pool.price_at(0.05), 1.5
+    if market.has_budget and "mid" not in style and not market.remit.revision:
+        return market.remit.money * _SHARE_OF_THE_BUDGET / market.brief.nights, 0.2
+    return pool.price_at(0.65 if is_romantic(market.brief) else 0.4), 1.1
+
+
+def _ignores_the_wish(market: Market, stay: Stay, price: float | None) -> bool:
+    """Cheaper and better are measured against the hotel that is there now."""
+    steer = market.remit.steering.price
+    now = next((i for i in market.remit.replaced if i.kind == "hotel" and i.date == stay.check_in), None)
+    if not steer or now is None or now.total is None:
+        return False
+    return price is None or steer * (price - float(now.total)) <= 0
+
+
+class CheapestBeds:
+    """The least that any stay in one city can cost, quick enough to ask for every split of the nights."""
+
+    def __init__(self, market: Market, place: Place) -> None:
+        pool, self._start = market.pool(place, "hotel"), market.brief.start_date
+        self._shortest = min((hotel.supplier.min_nights or 1 for hotel in pool.candidates), default=1)
+        dearest_first = sorted((h for h in pool.candidates if h.price is not None), key=lambda h: -(h.price or 0))
+        steady = {hotel.supplier.min_nights: hotel for hotel in dearest_first if not hotel.is_seasonal}
+        seasonal = [hotel for hotel in dearest_first if hotel.is_seasonal]
+        self.has_prices, self.is_seasonal = bool(dearest_first), bool(seasonal)
+        self._running = [_running_totals(market, hotel) for hotel in (*steady.values(), *seasonal)]
+
+    def has_room(self, stay: Stay) -> bool:
+        return stay.nights >= self._shortest
+
+    def cost(self, stay: Stay) -> float | None:
+        """None when no hotel has a price for it."""
+        first = (stay.check_in - self._start).days
+        last = first + stay.nights
+        costs = (
+            totals[last] - totals[first]
+            for shortest, totals, unpriced in self._running
+            if shortest <= stay.nights and unpriced[last] == unpriced[first]
+        )
+        return min(costs, default=None)
+
+
+def _running_totals(market: Market, hotel: Candidate) -> tuple[int, list[float], list[int]]:
+    nightly = [market.price_on(hotel, date) for date in market.brief.dates]
+    totals = list(accumulate((price or 0.0 for price in nightly), initial=0.0))
+    return hotel.supplier.min_nights or 1, totals, list(accumulate((p is None for p in nightly), initial=0))

@@ -1,0 +1,113 @@
+"""The restaurants that could serve each meal, and what each would be worth there."""
+
+import math
+
+from itinerary.planners.catalog.choosing import Option, Slot
+from itinerary.planners.catalog.diary import Diary
+from itinerary.planners.catalog.market import Candidate, Market
+from itinerary.planners.ranking import is_romantic
+from itinerary.planners.traits import traits_in
+from itinerary.trips import needs
+from itinerary.trips.brief import Meal
+from itinerary.trips.itinerary import Item, Stop
+from itinerary.trips.places import km_between
+
+_MEALS = frozenset({"breakfast", "lunch", "dinner"})
+_USUAL_PRICE = {"breakfast": 0.2, "lunch": 0.45, "dinner": 0.7}  # As a place among the city's prices.
+_SHARE_OF_A_DAYS_BUDGET = {"breakfast": 0.03, "lunch": 0.08, "dinner": 0.15}
+# In a catalog that does not say which meals a place serves.
+_CAFE = {"breakfast": 0.8, "lunch": -0.1, "dinner": -0.8}
+_BAR = {"breakfast": -3.0, "lunch": -1.5, "dinner": -1.0}
+_STARS_A_KM = {"breakfast": 0.3, "lunch": 0.45, "dinner": 0.16}
+_SPOILS_THE_DAY = 6.0
+_MEALS_IN_A_ROUND = 30
+_LARGE_PARTY = 9
+
+
+class Tables:
+    """The restaurants of one stop."""
+
+    def __init__(self, market: Market, stop: Stop) -> None:
+        self._market, self._brief, self._stop = market, market.brief, stop
+        self._pool = market.pool(stop, "restaurant")
+        self._meals = (stop.nights + 1) * len(set(market.brief.food.meals))
+        self._serves = {c: _MEALS.intersection(tag.lower() for tag in c.supplier.tags) for c in self._pool.candidates}
+        self._unsure = {c for c in self._pool.candidates if c.stale or not needs.suits_diet(self._brief, c.supplier)}
+        brief = self._brief
+        tastes = traits_in(" ".join([brief.lodging.style, *brief.interests]))
+        keen = is_romantic(brief) or bool(tastes & {"luxury", "food", "dining"})
+        self._likes_a_treat = keen and min(brief.child_ages, default=18) >= 12 and brief.travellers < _LARGE_PARTY
+
+    def slot(self, diary: Diary, meal: Meal) -> Slot:
+        """The best restaurants that are open, and the cheapest, in numbers that no other meal can use up."""
+        usual, neighbours = self._usual_price(meal), diary.around(meal)
+        treat = self._likes_a_treat and meal == "dinner" and (self._stop.check_out - diary.date).days % 5 == 1
+        options = [self._option(c, diary, meal, neighbours, usual, treat=treat) for c in self._round(diary)]
+        wanted = min(self._meals, _MEALS_IN_A_ROUND) + 2
+        best = sorted(options, key=lambda option: -option.worth)
+        cheapest = sorted(options, key=lambda option: (option.doubtful, option.cost))
+        fits: dict[Candidate, tuple[bool, bool]] = {}
+
+        def is_open(option: Option) -> bool:
+            if option.candidate not in fits:
+                fits[option.candidate] = diary.can_eat_at(option.candidate, meal)
+            return fits[option.candidate][0]
+
+        covers = set()
+        for ranking in (best, cheapest):
+            found = 0
+            for option in ranking:
+                if (found < wanted or option.covers not in covers) and is_open(option):
+                    found += 1
+                    covers.add(option.covers)
+            covers.clear()
+        usable = [
+            option if fits[option.candidate][1] else option._replace(worth=option.worth - _SPOILS_THE_DAY)
+            for option in best
+            if fits.get(option.candidate, (False,))[0]
+        ]
+        return Slot(usable, optional=not diary.day.is_full, urgency=meal == "dinner")
+
+    def _round(self, diary: Diary) -> list[Candidate]:
+        """A long stay deals a large pool out into rounds, so that the work grows only with the number of meals."""
+        candidates = self._pool.candidates
+        rounds = math.ceil(self._meals / _MEALS_IN_A_ROUND) if len(candidates) >= 1.5 * self._meals else 1
+        return candidates[diary.date.toordinal() % rounds :: rounds]
+
+    def _usual_price(self, meal: Meal) -> float:
+        usual = self._pool.price_at(_USUAL_PRICE[meal])
+        if self._market.has_budget and not self._market.remit.revision:
+            usual = max(usual, self._market.remit.money / self._brief.nights * _SHARE_OF_A_DAYS_BUDGET[meal])
+        return usual
+
+    def _option(
+        self, restaurant: Candidate, diary: Diary, meal: Meal, neighbours: list[Item], usual: float, *, treat: bool
+    ) -> Option:
+        price = self._market.price_on(restaurant, diary.date)
+        unpriced = price is None and self._market.has_budget
+        cost = self._pool.price_at(0.75) if price is None else price
+        serves = self._serves[restaurant]
+        wrong_meal = bool(serves) and meal not in serves
+        dearness = math.log((cost + 1) / (usual + 1)) if price is not None else 0.0
+        worth = (
+            restaurant.merit
+            - _STARS_A_KM[meal] * _km_out_of_the_way(restaurant, meal, neighbours)
+            - (0.15 if treat else 0.9) * max(0, dearness - 0.2)
+            + 1.5 * self._market.remit.steering.price * dearness
+            + (0.6 if treat else -0.6) * ("dining" in restaurant.traits and "fine" in restaurant.traits)
+            - 5 * (wrong_meal + unpriced + restaurant.stale)
+        )
+        if not serves:
+            worth += _CAFE[meal] * ("cafe" in restaurant.traits) + _BAR[meal] * ("nightlife" in restaurant.traits)
+        doubtful = unpriced or wrong_meal or restaurant in self._unsure
+        return Option(restaurant, restaurant.key, cost, worth, doubtful, restaurant.covers)
+
+
+def _km_out_of_the_way(restaurant: Candidate, meal: Meal, neighbours: list[Item]) -> float:
+    """Lunch belongs by the sights; breakfast and dinner belong in the centre, or on the way to the next thing."""
+    kms = [km for sight in neighbours if (km := km_between(restaurant.supplier, sight)) is not None]
+    if not kms:
+        return restaurant.km_out if restaurant.supplier.latitude is not None else 1.5
+    if meal == "lunch":
+        return 0.7 * min(kms) + 0.3 * kms[0]
+    return restaurant.km_out + 0.5 * min(*kms, restaurant.km_out + 3)

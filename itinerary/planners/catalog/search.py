@@ -1,0 +1,148 @@
+"""The search over splits of the nights, for the most natural one that meets every need within the budget."""
+
+import datetime as dt
+import math
+from collections.abc import Iterator
+from functools import cache
+from itertools import accumulate
+
+from itinerary.planners.catalog.destinations import usual_nights
+from itinerary.planners.catalog.draft import Draft, Floor
+from itinerary.planners.catalog.hotels import CheapestBeds, slept, stays_within
+from itinerary.planners.catalog.market import Market
+from itinerary.planners.catalog.nights import Split, best_splits
+from itinerary.planners.catalog.route import Visit
+from itinerary.planners.sample.gazetteer import city_named
+from itinerary.trips.itinerary import Place, Stop
+
+# The splits that are worked out in full, times the nights of the trip.
+NIGHTS_TRIED = 240
+_FEWEST_SPLITS = 4
+_NO_BED = 1000.0
+_UNPRICED_BED = 100.0
+_SHORT_OF_A_PLACE = 2.0
+
+
+def best_floor(market: Market, origin: Place | None, visits: list[Visit]) -> Floor:
+    splits = _Splits(market, visits)
+    tries = max(_FEWEST_SPLITS, NIGHTS_TRIED // market.brief.nights)
+    best: Floor | None = None
+    for split in splits.most_natural(tries // 4):
+        floor = floor_of(market, origin, splits.stops(split))
+        if best is None or _rank(floor) < _rank(best):
+            best = floor
+        if not any(best.flaws):
+            break
+    assert best
+    for split in splits.cheaper(tries) if best.shortfall else ():
+        if splits.least_cost(split) < best.cost or any(best.flaws):
+            best = min(best, floor_of(market, origin, splits.stops(split)), key=_rank)
+        if not best.shortfall and not any(best.flaws):
+            break
+    return best
+
+
+def floor_of(market: Market, origin: Place | None, stops: list[Stop]) -> Floor:
+    floor = Floor(Draft(market, origin, stops, thrifty=False))
+    if floor.shortfall and floor.draft.transport_cost:
+        return min(floor, Floor(Draft(market, origin, stops, thrifty=True)), key=_rank)
+    return floor
+
+
+def is_better(floor: Floor, other: Floor) -> bool:
+    return _rank(floor) < _rank(other)
+
+
+def _rank(floor: Floor) -> tuple[tuple[int, ...], float]:
+    return floor.flaws, floor.shortfall
+
+
+class _Splits:
+    def __init__(self, market: Market, visits: list[Visit]) -> None:
+        self._market, self._visits, self._nights = market, visits, market.brief.nights
+        self._provided = slept(market.remit.kept)
+        self._seen: set[Split] = set()
+        repeats = [sum(visit.place == other.place for other in visits) for visit in visits]
+        usual = [usual_nights(visit.place, market.library) / n for visit, n in zip(visits, repeats, strict=True)]
+        self._ideal = [nights * self._nights / sum(usual) for nights in usual]
+        self._beds = [CheapestBeds(market, visit.place) for visit in visits]
+        self._meals = len(set(market.brief.food.meals))
+        self._stay = cache(self._measure_stay)
+        self._days = cache(self._measure_days)
+
+    def stops(self, split: Split) -> list[Stop]:
+        starts = accumulate(split, initial=0)
+        return [self._stop(visit.place, *at) for visit, *at in zip(self._visits, starts, split, strict=False)]
+
+    def most_natural(self, count: int) -> Iterator[Split]:
+        yield from self._new(thrift=0, count=1)
+        yield from self._new(thrift=0, count=count)
+
+    def cheaper(self, count: int) -> Iterator[Split]:
+        """Ever less natural, until only the cost counts."""
+        money = max(1.0, self._market.remit.money)
+        for thrift in (10, 100):
+            yield from (s for s in self._new(thrift / money, count=1) if self.least_cost(s) <= money)
+        by_cost = best_splits(self._visits, self._nights, self._cost_with_beds, count)
+        affordable = sorted((split for split in by_cost if self.least_cost(split) <= money), key=self._misfit)
+        yield from (split for split in dict.fromkeys([*affordable, *by_cost]) if split not in self._seen)
+
+    def least_cost(self, split: Split) -> float:
+        """No plan with this split costs less."""
+        return sum(self._measure(*stay)[1] for stay in self._stays(split))
+
+    def _misfit(self, split: Split) -> float:
+        return sum(self._measure(*stay)[0] for stay in self._stays(split))
+
+    def _stays(self, split: Split) -> Iterator[tuple[int, int, int]]:
+        return zip(range(len(split)), accumulate(split, initial=0), split, strict=False)
+
+    def _new(self, thrift: float, count: int) -> Iterator[Split]:
+        def score(index: int, start: int, nights: int) -> float:
+            misfit, cost = self._measure(index, start, nights)
+            return misfit + thrift * cost
+
+        for split in best_splits(self._visits, self._nights, score, count):
+            if split not in self._seen:
+                self._seen.add(split)
+                yield split
+
+    def _cost_with_beds(self, index: int, start: int, nights: int) -> float:
+        misfit, cost = self._measure(index, start, nights)
+        return cost + 1e9 * (misfit // _UNPRICED_BED)
+
+    def _measure(self, index: int, start: int, nights: int) -> tuple[float, float]:
+        """How unnatural a stay is, and the least that it costs."""
+        is_dated = bool(self._provided) or self._beds[index].is_seasonal
+        misfit, cost = self._stay(index, start if is_dated else 0, nights)
+        shortage, meals = self._days(index, nights)
+        return misfit + shortage, cost + meals
+
+    def _measure_stay(self, index: int, start: int, nights: int) -> tuple[float, float]:
+        beds, ideal = self._beds[index], self._ideal[index]
+        misfit, cost = min((nights - ideal) ** 2 / ideal, _UNPRICED_BED / 2), 0.0
+        for stay in stays_within(self._market.brief.start_date + dt.timedelta(start), nights, self._provided):
+            price = beds.cost(stay)
+            misfit += _NO_BED * (not beds.has_room(stay))
+            misfit += _UNPRICED_BED * (price is None and beds.has_prices and self._market.has_budget)
+            cost += self._market.usual_elsewhere(self._places, "hotel") * stay.nights if price is None else price
+        return misfit, cost
+
+    def _measure_days(self, index: int, nights: int) -> tuple[float, float]:
+        place, shortage, cost = self._visits[index].place, 0, 0.0
+        for pool, needed in (
+            (self._market.pool(place, "restaurant"), (nights - 1) * self._meals),
+            (self._market.pool(place, "activity"), nights - 1),
+        ):
+            shortage += max(0, needed - (len(pool.candidates) or math.inf))
+            cost += sum(pool.prices[:needed])
+        return min(_SHORT_OF_A_PLACE * shortage, _UNPRICED_BED / 2 - 1), cost
+
+    @property
+    def _places(self) -> list[Place]:
+        return [visit.place for visit in self._visits]
+
+    def _stop(self, place: Place, start: int, nights: int) -> Stop:
+        known = city_named(place.city, place.country)
+        check_in = self._market.brief.start_date + dt.timedelta(start)
+        return Stop(**place.model_dump(), check_in=check_in, nights=nights, summary=known.summary if known else "")

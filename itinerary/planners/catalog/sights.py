@@ -1,0 +1,212 @@
+"""Each day's sights: the best that is left, then what lies near it and differs from it."""
+
+import datetime as dt
+import math
+from collections import Counter
+
+from itinerary.planners.catalog.choosing import Option, Slot
+from itinerary.planners.catalog.diary import Diary
+from itinerary.planners.catalog.market import Candidate, Market
+from itinerary.planners.ranking import interests_met
+from itinerary.trips.hours import open_spans
+from itinerary.trips.itinerary import Item, Stop
+from itinerary.trips.listing import Listing
+from itinerary.trips.needs import SIGHTS_A_DAY
+from itinerary.trips.places import km_between
+from itinerary.trips.schedule.slots import is_evening, visit_minutes
+
+_MINUTES_A_DAY = {"relaxed": 300, "balanced": 400, "full": 500}
+_DAYLIGHT_FOR_A_SIGHT = 170  # On a day of travel.
+_NEXT_DOOR_KM = 1.5
+_FARTHEST_HOP_KM = 7
+_FARTHEST_ON_A_TRAVEL_DAY_KM = 5
+_MUST = 10.0
+_STALE = 4.0
+# What a second sight of the same sort costs a day, in stars.
+_SAMENESS = {"museum": 0.45, "church": 0.45, "market": 0.8, "beach": 1.5, "boat": 1.5, "wine": 0.7, "animal": 0.8,
+             "temple": 0.2, "garden": 0.25, "view": 0.2, "walking": 0.25, "castle": 0.15, "shopping": 0.5,
+             "cooking": 2.0, "spa": 2.0}  # fmt: skip
+_WORTH_AN_EVENING = {"relaxed": 4.3, "balanced": 3.8, "full": 3.5}
+_TRIES = 25
+
+
+def sight_cost(market: Market, stop: Stop, sight: Candidate, date: dt.date) -> float:
+    """An unknown price is counted as a usual one, so that it cannot make room in a budget."""
+    price = market.price_on(sight, date)
+    return market.pool(stop, "activity").price_at(0.5) if price is None else price
+
+
+def cheapest_sights(market: Market, stop: Stop, diary: Diary) -> Slot:
+    """The options for the one sight that a day cannot do without."""
+    options = []
+    needed = diary.day.is_full and not diary.has_sight
+    pool = market.pool(stop, "activity").candidates
+    for sight in sorted(pool, key=lambda sight: (not sight.covers, sight.price is None, sight.price or 0)):
+        if (sight.covers or (needed and len(options) <= stop.nights + 3)) and diary.has_room_for(sight):
+            unpriced = market.has_budget and sight.price is None
+            cost = sight_cost(market, stop, sight, diary.date)
+            options.append(Option(sight, sight.key, cost, sight.merit, unpriced or sight.stale, sight.covers))
+    return Slot(options, optional=not needed)
+
+
+class SightPlanner:
+    """Fills the days of a whole trip, so that nothing repeats and each interest gets its turn."""
+
+    def __init__(self, market: Market, *, thrift: float, purse: float = math.inf) -> None:
+        """`thrift` is the stars that a usual price takes off. Only sights that are given may overdraw the purse."""
+        self.spent = 0.0
+        self.covered = 0
+        self._market = market
+        self._brief = market.brief
+        self._thrift = thrift - 0.5 * market.remit.steering.price
+        self._purse = purse
+        self.used: set[str] = set()
+        self._interests: Counter[str] = Counter()
+        self._evenings: set[dt.date] = set()
+
+    def give(self, stop: Stop, diary: Diary, sight: Candidate) -> bool:
+        if not diary.add(sight):
+            return False
+        self.spent += sight_cost(self._market, stop, sight, diary.date)
+        self.covered |= sight.covers
+        self.used.add(sight.key)
+        self._interests.update(interests_met(self._brief, sight.supplier))
+        if sight.after_dark:
+            self._evenings.add(diary.date)
+        return True
+
+    def set_aside(self, keys: set[str]) -> None:
+        self.used |= keys
+
+    def fill(self, stop: Stop, diaries: list[Diary]) -> None:
+        """Whole days choose first; the days of arriving and leaving take what is near and short."""
+        whole = [diary for diary in diaries if diary.day.is_full]
+        outings = len(whole) >= 3
+        waiting = list(whole)
+        while waiting:
+            worth = self._worths(stop, outings=outings)
+            diary = next((diary for diary in waiting if diary.has_sight), None) or self._lead(stop, waiting, worth)
+            if diary is None:
+                break
+            share = math.ceil(len(worth) / (len(waiting) + 0.5))
+            self._accompany(stop, diary, worth, min(self._pace(), max(1, share)))
+            waiting.remove(diary)
+        for diary in diaries:
+            if diary not in whole:
+                quota = min(self._pace() - 1, diary.daylight_minutes // _DAYLIGHT_FOR_A_SIGHT) or 1
+                self._accompany(stop, diary, self._worths(stop, outings=False), quota)
+        for sight in self._worths(stop, outings=True):
+            if self._is_owed(sight) and self._affords(stop, sight, stop.check_in):
+                any(self.give(stop, diary, sight) for diary in sorted(diaries, key=_busyness))
+        self._add_evenings(stop, diaries)
+
+    def _add_evenings(self, stop: Stop, diaries: list[Diary]) -> None:
+        """Only what is worth going out for, after the lightest days."""
+        steer = self._market.remit.steering.pace
+        bar = _WORTH_AN_EVENING[self._brief.pace] - 2 * steer
+        for sight, worth in self._worths(stop, outings=False).items():
+            if sight.after_dark and sight.key not in self.used:
+                for diary in sorted(diaries, key=_busyness):
+                    fit = self._evening_fit(diary, sight)
+                    keen = worth + 0.5 * (not sight.supplier.rating) + _STALE * sight.stale * (steer > 0)
+                    wanted = fit is not None and keen + fit >= bar and self._affords(stop, sight, diary.date)
+                    if wanted and self.give(stop, diary, sight):
+                        break
+
+    def _pace(self) -> int:
+        return SIGHTS_A_DAY[self._brief.pace] + min(0, self._market.remit.steering.pace)
+
+    def _is_owed(self, sight: Candidate) -> bool:
+        return bool(sight.covers & ~self.covered)
+
+    def _affords(self, stop: Stop, sight: Candidate, date: dt.date) -> bool:
+        cost = sight_cost(self._market, stop, sight, date)
+        return not cost or self.spent + cost <= self._purse
+
+    def _worths(self, stop: Stop, *, outings: bool) -> dict[Candidate, float]:
+        """The sights that are left, best first. A short stay has no day to spare for the outskirts."""
+        pool = self._market.pool(stop, "activity")
+        usual = pool.price_at(0.75) or pool.price_at(1) or 1
+        worths = {}
+        for sight in pool.candidates:
+            if sight.key not in self.used:
+                times = [self._interests[interest] for interest in interests_met(self._brief, sight.supplier)]
+                worths[sight] = (
+                    sight.merit
+                    + (0.6 if 0 in times else -0.08 * min(min(times, default=0), 6))
+                    - (0.012 if outings else 0.07) * max(0, sight.km_out - 4)
+                    - 0.1 * max(0, sight.km_out - 30)
+                    - (self._thrift + 0.04) * min(4, (usual / 2 if sight.price is None else sight.price) / usual)
+                    - _STALE * sight.stale
+                )
+        return dict(sorted(worths.items(), key=lambda pair: (not self._is_owed(pair[0]), -pair[1])))
+
+    def _lead(self, stop: Stop, diaries: list[Diary], worths: dict[Candidate, float]) -> Diary | None:
+        """Gives the best daytime sight to the day on which most of its neighbours are open too."""
+        leads = sorted(worths, key=lambda sight: sight.after_dark)
+        for lead in leads:
+            near = [sight for sight in worths if _km(lead.supplier, sight.supplier) <= _NEXT_DOOR_KM][:5]
+
+            def drawback(diary: Diary, lead: Candidate = lead, near: list[Candidate] = near) -> tuple[int, int]:
+                closed = sum(open_spans(s.supplier.hours, diary.date, stop.country) == [] for s in near)
+                # The city itself comes before an outing from it.
+                return closed, diary.date.toordinal() * (-1 if lead.km_out > 12 and len(diaries) < 7 else 1)
+
+            for diary in sorted(diaries, key=drawback)[:14]:
+                if self._affords(stop, lead, diary.date) and self.give(stop, diary, lead):
+                    return diary
+        return None
+
+    def _accompany(self, stop: Stop, diary: Diary, worths: dict[Candidate, float], quota: int) -> None:
+        while len(_sights_in(diary)) < quota:
+            suited = {
+                sight: worth + fit
+                for sight, worth in worths.items()
+                if sight.key not in self.used and (fit := self._fit(diary, sight)) is not None
+            }
+            ranked = sorted(suited, key=lambda sight: -suited[sight])
+            affordable = [sight for sight in ranked if self._affords(stop, sight, diary.date)][:_TRIES]
+            if not any(self.give(stop, diary, sight) for sight in affordable):
+                return
+
+    def _fit(self, diary: Diary, sight: Candidate) -> float | None:
+        """What the sight gains or loses by joining this day, or None when it should not."""
+        if sight.after_dark:
+            return None
+        if self._is_owed(sight):
+            return _MUST
+        others = _sights_in(diary)
+        minutes = sum(visit_minutes(item) for item in (*others, sight.probe))
+        allowed = _MINUTES_A_DAY[self._brief.pace] + 90 * self._market.remit.steering.pace
+        if minutes > (allowed if diary.day.is_full else min(allowed, max(120, diary.daylight_minutes // 2))):
+            return None
+        if not diary.day.is_full and sight.km_out > _FARTHEST_ON_A_TRAVEL_DAY_KM:
+            return None
+        hop = min((_km(sight.supplier, other) for other in others), default=sight.km_out)
+        if hop > _FARTHEST_HOP_KM:
+            return None
+        sameness = sum(_SAMENESS.get(trait, 0) for other in diary.sights for trait in other.traits & sight.traits)
+        return -0.3 * min(hop, 2.5) - 0.12 * max(0, hop - 2.5) - sameness * (1.4 if self._brief.child_ages else 1)
+
+    def _evening_fit(self, diary: Diary, sight: Candidate) -> float | None:
+        young = min(self._brief.child_ages, default=18)
+        if diary.date in self._evenings or sight.km_out > _FARTHEST_HOP_KM:
+            return None
+        if young < 18 and "nightlife" in sight.traits:
+            return None
+        in_a_row = sum(diary.date + dt.timedelta(days) in self._evenings for days in (-1, 1))
+        return -0.05 * sight.km_out - 0.5 * (in_a_row + (diary.date == self._brief.start_date)) - 0.6 * (young < 10)
+
+
+def _busyness(diary: Diary) -> tuple[bool, int]:
+    return not diary.day.is_full, sum(map(visit_minutes, _sights_in(diary)))
+
+
+def _sights_in(diary: Diary) -> list[Item]:
+    """Those by day, which are all that a pace counts."""
+    return [slot.item for slot in diary.order if slot.item.kind == "activity" and not is_evening(slot.item)]
+
+
+def _km(one: Listing, other: Listing) -> float:
+    km = km_between(one, other)
+    return km if km is not None else 1.0 if one.area and one.area == other.area else 2.5
