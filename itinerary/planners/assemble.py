@@ -128,18 +128,21 @@ def _add_texts(it: Itinerary, pieces: list[Piece]) -> None:
     written = {day.date: day for piece in pieces for day in piece.days}
     for day in it.days:
         if new := written.get(day.date):
-            day.title, day.summary = new.title or day.title, new.summary or day.summary
+            if not day.edited:
+                day.title, day.summary = new.title or day.title, new.summary or day.summary
             day.excursion = new.excursion and new.excursion.model_copy()
     summaries = {city: summary for piece in pieces for city, summary in piece.stop_summaries.items()}
     for stop in it.stops:
-        stop.summary = summaries.get(stop.city) or stop.summary
+        if not stop.edited:
+            stop.summary = summaries.get(stop.city) or stop.summary
     if tasks := [task.model_copy() for piece in pieces for task in piece.checklist]:
         # The agent's own tasks count as edited.
         it.checklist = [task for task in it.checklist if task.done or task.edited or task.id.startswith(OWN)]
         ids = {task.id for task in it.checklist}
         it.checklist += [task for task in tasks if task.id not in ids]
     if notes := [note.model_copy() for piece in pieces for note in piece.notes]:
-        it.notes = notes
+        own = {note.title: note for note in it.notes if note.edited}
+        it.notes = [*own.values(), *(note for note in notes if note.title not in own)]
 
 
 def _add_open_slots(it: Itinerary) -> None:

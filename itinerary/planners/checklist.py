@@ -16,7 +16,7 @@ OWN = "trip-"
 def refresh_checklist(it: Itinerary, today: dt.date) -> None:
     """Makes its tasks afresh and sorts the list by date. Whatever was ticked or edited stays as it is."""
     kept = [task for task in it.checklist if task.done or task.edited or not task.id.startswith(OWN)]
-    ids = {task.id for task in kept}
+    ids = {*(task.id for task in kept), *it.removed_tasks}
     made = {task.id: task for task in _tasks(it, today) if task.id not in ids}
     it.checklist = sorted([*made.values(), *kept], key=lambda task: task.due or dt.date.max)
 

@@ -36,6 +36,7 @@ class Stop(Place):
     check_in: dt.date
     nights: int
     summary: Text = ""
+    edited: bool = False  # The agent wrote the summary, so planners leave it.
 
     @property
     def check_out(self) -> dt.date:
@@ -48,6 +49,7 @@ class Day(Shape):
     title: Text = ""
     summary: Text = ""
     excursion: Place | None = None  # Where a day trip goes.
+    edited: bool = False  # The agent wrote the texts, so planners leave them.
 
 
 class Item(Listing):
@@ -122,6 +124,7 @@ class Note(Shape):
 
     title: Text
     text: Text
+    edited: bool = False
 
 
 class Finding(Shape):
@@ -153,6 +156,7 @@ class Itinerary(Shape):
     spares: list[Item] = Field(default_factory=list)  # Second choices that repairs and fixes draw on.
     parked: list[Item] = Field(default_factory=list)  # Taken off their day, and kept for the agent.
     checklist: list[Task] = Field(default_factory=list)
+    removed_tasks: list[str] = Field(default_factory=list)  # Their ids, so that they are not made again.
     notes: list[Note] = Field(default_factory=list)
     accepted: list[str] = Field(default_factory=list)  # Keys of warnings that the agent has chosen to live with.
 
