@@ -87,10 +87,14 @@ def _backtracking(stops: list[Stop], found: Connections) -> Findings:
 
     best = min(turned, key=length, default=route)
     saved = length(route) - length(best)
-    if saved > max(_DETOUR_KM, _DETOUR_SHARE * length(route)):
+    if doubles_back(length(route), length(best)):
         order = ", ".join(stops[number].city for number in best)
         message = f"The route doubles back. The order {order} is about {round(saved, -1):,.0f} km shorter."
         yield Finding(severity="warning", code="backtracking", message=message)
+
+
+def doubles_back(km: float, shortest_km: float) -> bool:
+    return km - shortest_km > max(_DETOUR_KM, _DETOUR_SHARE * km)
 
 
 def _km(one: Located, other: Located) -> float:

@@ -45,8 +45,12 @@ def in_best_order(day: DayPlan) -> Timetable:
     for slot in wanted[:_MOST_SLOTS_SEARCHED]:
         if slot in table.order:
             table.order = (
-                _cheapest(_insertions([other for other in table.order if other is not slot], slot)) or table.order
+                cheapest(insertions([other for other in table.order if other is not slot], slot)) or table.order
             )
+    # Insertion can miss the best order, and a planner's own is often it.
+    given = sorted(table.order, key=lambda slot: slot.item.position)
+    if [slot for slot in given if slot in frame] == frame:
+        table.order = cheapest(iter([given, table.order])) or table.order
     return table
 
 
@@ -62,15 +66,19 @@ def _frame(slots: list[Slot]) -> list[Slot]:
     """What the rest is fitted around: the journeys and the fixed items, in their best order."""
     journeys = [slot for slot in slots if slot.opens]
     fixed = sorted((slot for slot in slots if slot.fixed and not slot.opens), key=lambda slot: slot.wish)
-    frame = _cheapest(islice(_merges(journeys, fixed), _MOST_FRAMES_TRIED))
+    frame = cheapest(islice(_merges(journeys, fixed), _MOST_FRAMES_TRIED))
     if frame is None:
         for slot in journeys:
             slot.pin(slot.wish)
-        frame = _cheapest(islice(_merges(journeys, fixed), _MOST_FRAMES_TRIED)) or []
+        frame = cheapest(islice(_merges(journeys, fixed), _MOST_FRAMES_TRIED)) or []
+    times = start_times(frame) or []
     for one, following in pairwise(frame):
         # When one fixed item lies inside another, nothing else may start before the outer one ends.
         if one.fixed and following.fixed and following.length >= 0:
             following.length = max(following.length, one.wish + one.length - following.wish)
+    if start_times(frame) is None:
+        for slot, start in zip(frame, times, strict=True):
+            slot.pin(start)
     return frame
 
 
@@ -81,11 +89,11 @@ def _merges(journeys: list[Slot], fixed: list[Slot]) -> Iterator[list[Slot]]:
         yield [next(travelling if place in places else staying) for place in range(size)]
 
 
-def _insertions(order: list[Slot], slot: Slot) -> Iterator[list[Slot]]:
+def insertions(order: list[Slot], slot: Slot) -> Iterator[list[Slot]]:
     return ([*order[:place], slot, *order[place:]] for place in range(len(order) + 1))
 
 
-def _cheapest(orders: Iterator[list[Slot]]) -> list[Slot] | None:
+def cheapest(orders: Iterator[list[Slot]]) -> list[Slot] | None:
     timed = ((order, times) for order in orders if (times := start_times(order)) is not None)
     return min(timed, key=lambda pair: discomfort(*pair), default=(None, None))[0]
 
@@ -93,7 +101,7 @@ def _cheapest(orders: Iterator[list[Slot]]) -> list[Slot] | None:
 def _insert_all(order: list[Slot], slots: list[Slot]) -> Timetable:
     left_out = []
     for slot in slots:
-        longer = _cheapest(_insertions(order, slot)) if slot.starts and slot.stretches else None
+        longer = cheapest(insertions(order, slot)) if slot.starts and slot.stretches else None
         if longer is None:
             left_out.append(slot)
         order = longer or order
@@ -106,7 +114,8 @@ def _keep_order(slots: list[Slot]) -> Timetable:
     hopeless = [slot for slot in slots if slot not in frame and not (slot.starts and slot.stretches)]
     given = sorted((slot for slot in slots if slot not in carried + hopeless), key=lambda slot: slot.item.position)
     given = carried + given
-    if [slot for slot in given if slot in frame] == frame and start_times(given) is not None:
+    follows_frame = [slot for slot in given if slot in frame] == frame
+    if follows_frame and start_times(given) is not None:
         return Timetable(given, hopeless)
 
     loose = [slot for slot in given if slot not in frame]
@@ -119,7 +128,25 @@ def _keep_order(slots: list[Slot]) -> Timetable:
             if others.misses + 1 < table.misses:
                 table = Timetable(others.order, [skipped, *others.left_out])
     with_hotels = _insert_all(table.order, [slot for slot in loose if slot.item.kind == "hotel"])
-    return Timetable(with_hotels.order, hopeless + table.left_out + with_hotels.left_out)
+    table = Timetable(with_hotels.order, table.left_out + with_hotels.left_out)
+    steady = _timed_first(given, frame) if follows_frame else None
+    if steady and (steady.misses, len(steady.left_out)) <= (table.misses, len(table.left_out)):
+        table = steady
+    return Timetable(table.order, hopeless + table.left_out)
+
+
+def _timed_first(given: list[Slot], frame: list[Slot]) -> Timetable | None:
+    """What already has a time keeps one, so that it is the newcomer that goes without."""
+    left_out = [slot for slot in given if slot.item.start is None and slot not in frame]
+    order = [slot for slot in given if slot not in left_out]
+    if start_times(order) is None:
+        return None
+    for slot in list(left_out):
+        longer = [other for other in given if other is slot or other not in left_out]
+        if start_times(longer) is not None:
+            order = longer
+            left_out.remove(slot)
+    return Timetable(order, left_out)
 
 
 def _one_by_one(order: list[Slot], slots: list[Slot], rank: Callable[[list[Slot], int, Slot], int]) -> Timetable:

@@ -5,7 +5,7 @@ from itinerary.trips.schedule.slots import Slot
 
 _PARTS_OF_DAY = {"morning": (0, at(12)), "afternoon": (at(12), at(18)), "evening": (at(17), DAY)}
 # Costs are in minutes of travel.
-_WRONG_PART_OF_DAY = 45
+_WRONG_PART_OF_DAY = 90
 _OUT_OF_ORDER = 15
 _LOCKED_OUT_OF_ORDER = 500
 _WRONG_TOWN = 1000
