@@ -16,6 +16,7 @@ _INTEREST = 0.6
 _WANTED_STYLE = 0.7
 _KNOWN_TO_SUIT_DIET = 3.0
 _KNOWN_TO_BE_STEP_FREE = 1.0
+_MEALS = frozenset({"breakfast", "lunch", "dinner"})
 _ROMANCE = {"honeymoon", "anniversary", "romantic", "engagement", "proposal", "wedding", "valentine"}
 
 
@@ -61,6 +62,11 @@ def merit(brief: Brief, supplier: Supplier) -> float:
             liked = {needs.mode_kind(mode) for mode in brief.transport.prefer}
             return stars + 3 * (needs.mode_kind(supplier.mode) in liked)
     return stars + _as_sight(brief, supplier, traits)
+
+
+def meals_served(listing: Listing) -> frozenset[str]:
+    """Empty when its tags do not say."""
+    return _MEALS.intersection(tag.lower() for tag in listing.tags)
 
 
 def is_romantic(brief: Brief) -> bool:

@@ -7,11 +7,14 @@ from itinerary.trips.open_slots import open_meal
 from itinerary.trips.schedule import free_window
 from itinerary.trips.schedule.clock import at
 from itinerary.trips.schedule.days import DayPlan
-from itinerary.trips.schedule.ordering import cheapest, in_best_order, insertions
-from itinerary.trips.schedule.slots import Slot, slots_of
-from itinerary.trips.schedule.timing import start_times
+from itinerary.trips.schedule.ordering import in_best_order, insertions
+from itinerary.trips.schedule.slots import Slot, is_evening, slots_of, visit_minutes
+from itinerary.trips.schedule.timing import discomfort, start_times
 
+_LATE_MORNING = at(11, 30)
 _DUSK = at(19)
+_A_HALF_DAY = 120
+_LONG_JOURNEY = 300
 
 
 class Diary:
@@ -31,11 +34,21 @@ class Diary:
     def has_sight(self) -> bool:
         return bool(self.sights or self.day.of_kind("activity"))
 
+    @property
+    def by_day(self) -> list[Item]:
+        """The daytime sights, which are all that a pace counts."""
+        return [slot.item for slot in self.order if slot.item.kind == "activity" and not is_evening(slot.item)]
+
+    @property
+    def is_weary(self) -> bool:
+        """After a night on board, or a long journey."""
+        return any(leg.date < self.date or (leg.duration_minutes or 0) >= _LONG_JOURNEY for leg in self.day.journeys)
+
     def keep_time_for(self, meal: Meal, places: list[Stop]) -> None:
         """In the first of the places where the meal fits."""
         for place in places:
             slot = self._slot(open_meal(place.city, self.date, meal))
-            if order := _with(self.order, slot):
+            if order := self._with(self.order, slot):
                 self.meals[meal] = place, slot
                 self.order = self._bare = order
                 return
@@ -53,15 +66,29 @@ class Diary:
         return any(start_times(order) for order in insertions(self.order, self._probe(sight)))
 
     def add(self, sight: Candidate) -> bool:
-        order = _with(self.order, self._probe(sight))
+        slot = self._probe(sight)
+        order = self._with(self.order, slot)
         if order is None and sight.covers and not self.sights and "lunch" in self.meals:
             # A must-do that takes the whole day is worth a lunch on the way.
-            lunch = self.meals["lunch"][1]
-            order = _with([slot for slot in self.order if slot is not lunch], self._probe(sight))
+            order = self._with([other for other in self.order if other is not self.meals["lunch"][1]], slot)
         if order:
             self.order = order
             self.sights.append(sight)
         return bool(order)
+
+    def refill(self, sights: list[Candidate]) -> bool:
+        """Holds these sights in place of its own, if all of them fit."""
+        before = self.order, self.sights
+        self.clear_sights()
+        if all(map(self.add, sorted(sights, key=lambda sight: -visit_minutes(sight.probe)))):
+            return True
+        self.order, self.sights = before
+        return False
+
+    def starts(self) -> dict[str, int]:
+        """The minute at which each sight begins, by its name."""
+        timed = zip(self.order, start_times(self.order) or [], strict=False)
+        return {slot.item.name: start for slot, start in timed if slot.item.kind == "activity"}
 
     def can_eat_at(self, restaurant: Candidate, meal: Meal) -> tuple[bool, bool]:
         """Whether it fits the day at all, and whether it fits between the sights too."""
@@ -79,6 +106,15 @@ class Diary:
         neighbours = self.order[max(0, at_meal - 1) : at_meal + 2]
         return [slot.item for slot in neighbours if slot.item.kind == "activity"]
 
+    def _with(self, order: list[Slot], slot: Slot) -> list[Slot] | None:
+        ways = insertions(order, slot) if slot.starts and slot.stretches else ()
+        costs = [
+            (discomfort(way, times) + self.day.is_full * _lopsidedness(way, times), way)
+            for way in ways
+            if (times := start_times(way))
+        ]
+        return min(costs, key=lambda pair: pair[0], default=(0, None))[1]
+
     def _probe(self, candidate: Candidate, meal: Meal | None = None) -> Slot:
         # Going round the model's own setter, which would be a third of the planner's time.
         vars(candidate.probe).update(date=self.date, meal=meal)
@@ -88,8 +124,13 @@ class Diary:
         return slots_of(self.day.holding([item]))[-1]
 
 
-def _with(order: list[Slot], slot: Slot) -> list[Slot] | None:
-    return cheapest(insertions(order, slot)) if slot.starts and slot.stretches else None
+def _lopsidedness(order: list[Slot], times: list[int]) -> float:
+    """The minutes by which the morning or the afternoon is emptier than it need be."""
+    visits = [(s.length, start) for s, start in zip(order, times, strict=True) if s.item.kind == "activity"]
+    morning = sum(length for length, start in visits if start < _LATE_MORNING)
+    later = sum(length for length, start in visits if start >= _LATE_MORNING and start + length <= _DUSK)
+    fair = min(_A_HALF_DAY, (morning + later) / 2)
+    return max(0, fair - morning) + 0.4 * max(0, fair - later)
 
 
 def _fits_instead(order: list[Slot], kept: Slot, slot: Slot) -> bool:

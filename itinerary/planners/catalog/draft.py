@@ -61,6 +61,8 @@ class Draft:
         eaten = {item.meal for item in diary.day.items}
         asked = self.market.brief.food.meals if self.market.remit.covers("restaurants", diary.date) else []
         due = [meal for meal in MEAL_MINUTES if meal in asked and meal not in eaten]
+        if diary.date == self.market.brief.start_date and not diary.day.has_leg:
+            due = [meal for meal in due if meal == "dinner"]  # Nobody knows yet when they arrive.
         if "breakfast" in due:
             diary.keep_time_for("breakfast", here)
         diary.hold_journeys()
@@ -113,7 +115,8 @@ def _outline(market: Market, origin: Place | None, stops: list[Stop]) -> Itinera
         stop = next((stop for stop in stops if date < stop.check_out), stops[-1])
         day = days.setdefault(date, Day(date=date, city=stop.city))
         if market.remit.covers("days", date):
-            day.excursion = day.excursion if any(i.role == "excursion" and i.date == date for i in market.remit.kept) else None
+            goes = any(item.role == "excursion" and item.date == date for item in market.remit.kept)
+            day.excursion = day.excursion if goes else None
     return Itinerary(
         title="",
         currency=order.currency,

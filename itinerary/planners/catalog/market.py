@@ -102,7 +102,9 @@ class Market:
     def sell(self, listing: Listing, date: dt.date, nights: int = 1) -> float | None:
         order = self.remit.order
         currency, margin = order.currency, order.quote.margin
-        total = sell_price(listing, date, brief=self.brief, currency=currency, rates=order.rates, margin=margin, nights=nights)
+        total = sell_price(
+            listing, date, brief=self.brief, currency=currency, rates=order.rates, margin=margin, nights=nights
+        )
         return None if total is None else float(total)
 
     def price_on(self, candidate: Candidate, date: dt.date) -> float | None:
@@ -155,7 +157,9 @@ class Market:
             if not any(needs.is_must_do(wish, item) for item in self._visited):
                 found = [c for c in candidates if needs.is_must_do(wish, c.supplier)]
                 # "Louvre" means the museum, not the garden that lies in its quarter.
-                named = [c for c in found if needs.is_must_do(wish, Listing(name=c.supplier.name, city=c.supplier.city))]
+                named = [
+                    c for c in found if needs.is_must_do(wish, Listing(name=c.supplier.name, city=c.supplier.city))
+                ]
                 self._mark(f"must-do {wish}", named or found)
                 for candidate in named:
                     candidate.stale = False

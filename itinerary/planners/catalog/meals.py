@@ -5,14 +5,13 @@ import math
 from itinerary.planners.catalog.choosing import Option, Slot
 from itinerary.planners.catalog.diary import Diary
 from itinerary.planners.catalog.market import Candidate, Market
-from itinerary.planners.ranking import is_romantic
+from itinerary.planners.ranking import is_romantic, meals_served
 from itinerary.planners.traits import traits_in
 from itinerary.trips import needs
 from itinerary.trips.brief import Meal
 from itinerary.trips.itinerary import Item, Stop
 from itinerary.trips.places import km_between
 
-_MEALS = frozenset({"breakfast", "lunch", "dinner"})
 _USUAL_PRICE = {"breakfast": 0.2, "lunch": 0.45, "dinner": 0.7}  # As a place among the city's prices.
 _SHARE_OF_A_DAYS_BUDGET = {"breakfast": 0.03, "lunch": 0.08, "dinner": 0.15}
 # In a catalog that does not say which meals a place serves.
@@ -31,7 +30,7 @@ class Tables:
         self._market, self._brief, self._stop = market, market.brief, stop
         self._pool = market.pool(stop, "restaurant")
         self._meals = (stop.nights + 1) * len(set(market.brief.food.meals))
-        self._serves = {c: _MEALS.intersection(tag.lower() for tag in c.supplier.tags) for c in self._pool.candidates}
+        self._serves = {c: meals_served(c.supplier) for c in self._pool.candidates}
         self._unsure = {c for c in self._pool.candidates if c.stale or not needs.suits_diet(self._brief, c.supplier)}
         brief = self._brief
         tastes = traits_in(" ".join([brief.lodging.style, *brief.interests]))

@@ -25,7 +25,9 @@ def notes_for(brief: Brief, stops: list[Stop], days: list[Day], items: list[Item
         "Eating out": _eating(brief, [item for item in places if item.kind == "meal"]),
         "Getting around": _access(brief, places),
     }
-    return [Note(title=title, text=text) for title, lines in sections.items() if (text := " ".join(filter(None, lines)))]
+    return [
+        Note(title=title, text=text) for title, lines in sections.items() if (text := " ".join(filter(None, lines)))
+    ]
 
 
 def _about_country(country: str, brief: Brief) -> str:
@@ -49,7 +51,11 @@ def _holidays(stops: list[Stop], days: list[Day]) -> Iterator[str]:
 def _eating(brief: Brief, meals: list[Item]) -> Iterator[str]:
     if diets := needs.diets(brief):
         every = bool(meals) and all(needs.suits_diet(brief, meal) for meal in meals)
-        lead = "The restaurants were chosen with your diet in mind" if every else "Not every table is known to suit your diet"
+        lead = (
+            "The restaurants were chosen with your diet in mind"
+            if every
+            else "Not every table is known to suit your diet"
+        )
         yield f"{lead} ({listed(diets)}); mention it when you sit down."
     if allergies := needs.allergies(brief):
         yield f"Tell the staff at every meal about the allergy to {listed(allergies)}, as menus and kitchens change."

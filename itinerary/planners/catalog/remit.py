@@ -5,13 +5,13 @@ import math
 
 from itinerary.planners.booked import booked_items
 from itinerary.planners.catalog.destinations import place_named
-from itinerary.trips.brief import Brief
 from itinerary.planners.catalog.steering import Steering
 from itinerary.planners.library import Library
 from itinerary.planners.pieces import SECTION_OF, Order, Section
+from itinerary.trips.brief import Brief
+from itinerary.trips.budget import counts_against_budget
 from itinerary.trips.itinerary import Item
 from itinerary.trips.pricing import is_charged
-from itinerary.trips.budget import counts_against_budget
 
 _ROOM_FOR_BETTER = 2
 
@@ -46,7 +46,9 @@ class Remit:
         return not self.revision or any(scope.section == "extras" for scope in self.revision.scopes)
 
     def _spent_on(self, items: list[Item]) -> float:
-        return float(sum(item.total or 0 for item in items if is_charged(item) and counts_against_budget(self.brief, item)))
+        return float(
+            sum(item.total or 0 for item in items if is_charged(item) and counts_against_budget(self.brief, item))
+        )
 
     def _money_left(self) -> float:
         """For what is planned here, in the trip's currency."""

@@ -8,12 +8,10 @@ from itinerary.config import UserError
 from itinerary.planners.catalog.destinations import cities_to_visit, place_named, same_place
 from itinerary.planners.library import Library
 from itinerary.trips.brief import Brief
+from itinerary.trips.checks.route import doubles_back
 from itinerary.trips.itinerary import Item, Place
 from itinerary.trips.places import km_between
 from itinerary.trips.pricing import counted
-
-# The agent's own order stands unless another is shorter by more than this.
-_TOLERATED_DETOUR = 1.1
 
 
 @dataclass(frozen=True, eq=False)
@@ -51,7 +49,9 @@ def route(brief: Brief, library: Library, fixed: list[Item]) -> list[Visit]:
 
     pinned = [Visit(place, night, night) for night, place in sorted(pins.items()) if 0 <= night < brief.nights]
     free = [Visit(city) for city in cities if all(visit.place != city for visit in pinned)]
-    visits = _Ordering(pinned, free, brief.nights, way_in, way_out).best(cities)
+    visits = _Ordering(pinned, free, brief.nights, way_in, way_out).best(
+        cities, deliberate=len(cities) == len(brief.destinations)
+    )
     if visits is None:
         raise UserError(_too_few_nights(brief, len(cities), bool(pinned)))
     return [_joined(list(run)) for _, run in groupby(visits, key=lambda visit: visit.place)]
@@ -91,7 +91,9 @@ class _Ordering:
         everywhere = [*self._pinned, *free, *self._ends]
         self._km = {(a, b): km_between(a.place, b.place) or 0.0 for a in everywhere for b in everywhere}
 
-    def best(self, asked: list[Place]) -> list[Visit] | None:
+    def best(self, asked: list[Place], *, deliberate: bool) -> list[Visit] | None:
+        """An order that the agent typed stands unless it doubles back."""
+
         def as_asked(visits: list[Visit]) -> int:
             ranks = [asked.index(visit.place) for visit in visits if visit.place in asked]
             return sum(later < earlier for index, earlier in enumerate(ranks) for later in ranks[index + 1 :])
@@ -107,7 +109,7 @@ class _Ordering:
         shortest = given
         while (better := self._shorter(shortest)) is not None:
             shortest = better
-        if self._length(given) <= self._length(shortest) * _TOLERATED_DETOUR:
+        if deliberate and not doubles_back(self._length(given), self._length(shortest)):
             return given
         mirrored = shortest[::-1]
         as_short = self._fits(mirrored) and self._length(mirrored) <= self._length(shortest) + 1

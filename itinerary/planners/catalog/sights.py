@@ -6,26 +6,21 @@ from collections import Counter
 
 from itinerary.planners.catalog.choosing import Option, Slot
 from itinerary.planners.catalog.diary import Diary
+from itinerary.planners.catalog.grouping import km_apart, minutes_for_sights, regroup, sameness, suits_day
 from itinerary.planners.catalog.market import Candidate, Market
 from itinerary.planners.ranking import interests_met
 from itinerary.trips.hours import open_spans
-from itinerary.trips.itinerary import Item, Stop
-from itinerary.trips.listing import Listing
+from itinerary.trips.itinerary import Stop
 from itinerary.trips.needs import SIGHTS_A_DAY
-from itinerary.trips.places import km_between
-from itinerary.trips.schedule.slots import is_evening, visit_minutes
+from itinerary.trips.schedule.slots import visit_minutes
 
-_MINUTES_A_DAY = {"relaxed": 300, "balanced": 400, "full": 500}
 _DAYLIGHT_FOR_A_SIGHT = 170  # On a day of travel.
 _NEXT_DOOR_KM = 1.5
 _FARTHEST_HOP_KM = 7
-_FARTHEST_ON_A_TRAVEL_DAY_KM = 5
+_OUTING_KM = 12
+_A_WEEK = 7
 _MUST = 10.0
 _STALE = 4.0
-# What a second sight of the same sort costs a day, in stars.
-_SAMENESS = {"museum": 0.45, "church": 0.45, "market": 0.8, "beach": 1.5, "boat": 1.5, "wine": 0.7, "animal": 0.8,
-             "temple": 0.2, "garden": 0.25, "view": 0.2, "walking": 0.25, "castle": 0.15, "shopping": 0.5,
-             "cooking": 2.0, "spa": 2.0}  # fmt: skip
 _WORTH_AN_EVENING = {"relaxed": 4.3, "balanced": 3.8, "full": 3.5}
 _TRIES = 25
 
@@ -81,23 +76,26 @@ class SightPlanner:
     def fill(self, stop: Stop, diaries: list[Diary]) -> None:
         """Whole days choose first; the days of arriving and leaving take what is near and short."""
         whole = [diary for diary in diaries if diary.day.is_full]
+        own = set(self._market.pool(stop, "activity").candidates)
         outings = len(whole) >= 3
         waiting = list(whole)
         while waiting:
             worth = self._worths(stop, outings=outings)
             diary = next((diary for diary in waiting if diary.has_sight), None) or self._lead(stop, waiting, worth)
             if diary is None:
-                break
+                del waiting[:_A_WEEK]
+                continue
             share = math.ceil(len(worth) / (len(waiting) + 0.5))
-            self._accompany(stop, diary, worth, min(self._pace(), max(1, share)))
+            self._accompany(stop, diary, _levelled(worth, len(waiting) * self._pace()), min(self._pace(), share))
             waiting.remove(diary)
         for diary in diaries:
             if diary not in whole:
-                quota = min(self._pace() - 1, diary.daylight_minutes // _DAYLIGHT_FOR_A_SIGHT) or 1
-                self._accompany(stop, diary, self._worths(stop, outings=False), quota)
+                quota = min(self._pace() - 1, diary.daylight_minutes // _DAYLIGHT_FOR_A_SIGHT)
+                self._accompany(stop, diary, self._worths(stop, outings=False), 1 if diary.is_weary else quota or 1)
         for sight in self._worths(stop, outings=True):
             if self._is_owed(sight) and self._affords(stop, sight, stop.check_in):
                 any(self.give(stop, diary, sight) for diary in sorted(diaries, key=_busyness))
+        regroup(self._market, [diary for diary in diaries if all(s in own for s in diary.sights)])
         self._add_evenings(stop, diaries)
 
     def _add_evenings(self, stop: Stop, diaries: list[Diary]) -> None:
@@ -142,23 +140,26 @@ class SightPlanner:
         return dict(sorted(worths.items(), key=lambda pair: (not self._is_owed(pair[0]), -pair[1])))
 
     def _lead(self, stop: Stop, diaries: list[Diary], worths: dict[Candidate, float]) -> Diary | None:
-        """Gives the best daytime sight to the day on which most of its neighbours are open too."""
-        leads = sorted(worths, key=lambda sight: sight.after_dark)
-        for lead in leads:
-            near = [sight for sight in worths if _km(lead.supplier, sight.supplier) <= _NEXT_DOOR_KM][:5]
+        """Gives the best daytime sight a day on which its neighbours are open too."""
 
-            def drawback(diary: Diary, lead: Candidate = lead, near: list[Candidate] = near) -> tuple[int, int]:
-                closed = sum(open_spans(s.supplier.hours, diary.date, stop.country) == [] for s in near)
-                # The city itself comes before an outing from it.
-                return closed, diary.date.toordinal() * (-1 if lead.km_out > 12 and len(diaries) < 7 else 1)
+        def closed(sights: list[Candidate], diary: Diary) -> int:
+            return sum(open_spans(sight.supplier.hours, diary.date, stop.country) == [] for sight in sights)
 
-            for diary in sorted(diaries, key=drawback)[:14]:
+        week = diaries[:_A_WEEK]
+        # What is open on the day when museums close should go on that day.
+        hardness = {diary: closed(list(worths)[:12], diary) // 2 for diary in week}
+        for lead in sorted(worths, key=lambda sight: sight.after_dark):
+            near = [sight for sight in worths if km_apart(lead.supplier, sight.supplier) <= _NEXT_DOOR_KM][:5]
+            # The city itself comes before an outing from it.
+            by_date = week[::-1] if lead.km_out > _OUTING_KM else week
+            days = sorted(by_date, key=lambda diary: (closed(near, diary), -hardness[diary]))
+            for diary in days + diaries[_A_WEEK:] * self._is_owed(lead):
                 if self._affords(stop, lead, diary.date) and self.give(stop, diary, lead):
                     return diary
         return None
 
     def _accompany(self, stop: Stop, diary: Diary, worths: dict[Candidate, float], quota: int) -> None:
-        while len(_sights_in(diary)) < quota:
+        while len(diary.by_day) < quota:
             suited = {
                 sight: worth + fit
                 for sight, worth in worths.items()
@@ -175,38 +176,38 @@ class SightPlanner:
             return None
         if self._is_owed(sight):
             return _MUST
-        others = _sights_in(diary)
-        minutes = sum(visit_minutes(item) for item in (*others, sight.probe))
-        allowed = _MINUTES_A_DAY[self._brief.pace] + 90 * self._market.remit.steering.pace
-        if minutes > (allowed if diary.day.is_full else min(allowed, max(120, diary.daylight_minutes // 2))):
+        others = diary.by_day
+        if not suits_day(self._market, diary, [*others, sight.probe], sight):
             return None
-        if not diary.day.is_full and sight.km_out > _FARTHEST_ON_A_TRAVEL_DAY_KM:
+        hops = [km_apart(sight.supplier, other) for other in others] or [sight.km_out / 2]
+        if min(hops) > _FARTHEST_HOP_KM:
             return None
-        hop = min((_km(sight.supplier, other) for other in others), default=sight.km_out)
-        if hop > _FARTHEST_HOP_KM:
-            return None
-        sameness = sum(_SAMENESS.get(trait, 0) for other in diary.sights for trait in other.traits & sight.traits)
-        return -0.3 * min(hop, 2.5) - 0.12 * max(0, hop - 2.5) - sameness * (1.4 if self._brief.child_ages else 1)
+        hop = (min(hops) + sum(hops) / len(hops)) / 2
+        alike = sum(sameness(sight, other) for other in diary.sights) * (1.4 if self._brief.child_ages else 1)
+        return -0.45 * min(hop, 2) - 0.2 * max(0, hop - 2) - alike
 
     def _evening_fit(self, diary: Diary, sight: Candidate) -> float | None:
         young = min(self._brief.child_ages, default=18)
-        if diary.date in self._evenings or sight.km_out > _FARTHEST_HOP_KM:
+        if diary.date in self._evenings or diary.is_weary or sight.km_out > _FARTHEST_HOP_KM:
             return None
         if young < 18 and "nightlife" in sight.traits:
             return None
         in_a_row = sum(diary.date + dt.timedelta(days) in self._evenings for days in (-1, 1))
-        return -0.05 * sight.km_out - 0.5 * (in_a_row + (diary.date == self._brief.start_date)) - 0.6 * (young < 10)
+        busy = max(0, sum(map(visit_minutes, diary.by_day)) / minutes_for_sights(self._market, diary) - 0.7)
+        return (
+            -2 * busy
+            - 0.05 * sight.km_out
+            - 0.5 * (in_a_row + (diary.date == self._brief.start_date))
+            - 0.6 * (young < 10)
+        )
 
 
 def _busyness(diary: Diary) -> tuple[bool, int]:
-    return not diary.day.is_full, sum(map(visit_minutes, _sights_in(diary)))
+    return not diary.day.is_full, sum(map(visit_minutes, diary.by_day))
 
 
-def _sights_in(diary: Diary) -> list[Item]:
-    """Those by day, which are all that a pace counts."""
-    return [slot.item for slot in diary.order if slot.item.kind == "activity" and not is_evening(slot.item)]
-
-
-def _km(one: Listing, other: Listing) -> float:
-    km = km_between(one, other)
-    return km if km is not None else 1.0 if one.area and one.area == other.area else 2.5
+def _levelled(worths: dict[Candidate, float], places: int) -> dict[Candidate, float]:
+    """The best sights will all find a day, so among them it is mostly nearness that should count."""
+    ranked = sorted(worths.values(), reverse=True)
+    cut = ranked[min(places, len(ranked)) - 1] if ranked else 0
+    return {sight: worth if worth < cut else cut + 0.35 * (worth - cut) for sight, worth in worths.items()}

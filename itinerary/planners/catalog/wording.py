@@ -1,5 +1,6 @@
 """Titles and summaries, made only from what is in the plan. The client's name is never among the words."""
 
+import math
 from collections import Counter
 
 from itinerary.planners.ranking import interests_met
@@ -8,21 +9,22 @@ from itinerary.trips.brief import Brief
 from itinerary.trips.checks.wording import listed
 from itinerary.trips.itinerary import Day, Item, Stop
 from itinerary.trips.needs import is_must_do, mode_kind
-from itinerary.trips.places import country_name, fold
+from itinerary.trips.places import country_name, km_between
 from itinerary.trips.schedule.days import DayPlan, same_town
-from itinerary.trips.schedule.travel import role_of
+from itinerary.trips.schedule.travel import WALKING_KM, role_of
 
 _NUMBERS = ["no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine", "ten", "eleven", "twelve"]
 _THEMES = {
-    "beach": "the sea", "castle": "castles and palaces", "temple": "temples", "animal": "wildlife", "wine": "wine",
+    "beach": "the sea", "castle": "castles", "temple": "temples", "animal": "wildlife", "wine": "wine",
     "market": "markets", "science": "science", "garden": "gardens", "art": "art", "church": "churches",
     "craft": "crafts", "history": "history", "view": "views", "architecture": "architecture",
 }  # fmt: skip
 _OCCASIONS = {"honeymoon": "A honeymoon", "anniversary": "An anniversary", "birthday": "A birthday"}
 _BY = {"train": "By train", "bus": "By coach", "flight": "By air", "ferry": "By ferry", "car": "By road"}
 _WITH_THE = {"US", "GB", "NL", "AE", "PH", "BS", "MV", "DO", "SC"}
-_PACES = {"relaxed": "an unhurried", "balanced": "an easy but steady", "full": "a lively"}
+_PACES = {"relaxed": "an unhurried", "balanced": "a comfortable", "full": "a lively"}
 _LONGEST_TITLE = 60
+_OUT_OF_TOWN_KM = 12
 _SATURDAY = 5
 
 
@@ -55,7 +57,7 @@ def trip_summary(brief: Brief, stops: list[Stop], items: list[Item]) -> str:
     themes = [interest for interest in brief.interests if interest in met][:4]
     focus = f"lean towards {listed(themes)}, at" if themes else "keep"
     ranked = sorted(sights, key=lambda sight: _standing(brief, sight))
-    best_of_each = list({sight.city: sight for sight in reversed(ranked)}.values())
+    best_of_each = [s for s in ranked if s is next(best for best in ranked if best.city == s.city)]
     highlights = sorted({s.name: s for s in [*best_of_each, *ranked]}.values(), key=lambda s: s not in best_of_each)
     names = [sight.name for sight in sorted(highlights[:3], key=lambda sight: sight.date)]
     return f"{route} The days {focus} {_PACES[brief.pace]} pace. Highlights: {'; '.join(names)}."
@@ -64,7 +66,9 @@ def trip_summary(brief: Brief, stops: list[Stop], items: list[Item]) -> str:
 def described(day: Day, plan: DayPlan) -> Day:
     sights = [item for item in plan.of_kind("activity") if item.source != "open"]
     legs = [journey for journey in plan.journeys if role_of(journey) == "leg"]
-    return day.model_copy(update={"title": _title(day, plan, sights, legs), "summary": _summary(day, plan, sights, legs)})
+    return day.model_copy(
+        update={"title": _title(day, plan, sights, legs), "summary": _summary(day, plan, sights, legs)}
+    )
 
 
 def _title(day: Day, plan: DayPlan, sights: list[Item], legs: list[Item]) -> str:
@@ -82,30 +86,40 @@ def _title(day: Day, plan: DayPlan, sights: list[Item], legs: list[Item]) -> str
     lead, *others = sorted(by_day, key=lambda sight: _standing(plan.brief, sight))
     if others and lead.area and all(other.area == lead.area for other in others) and (themes := _themes(by_day)):
         return f"{lead.area}: {themes}"
-    seconds = (o.area if o.area and o.area != lead.area else o.name for o in others)
-    second = next((words for words in seconds if fold(words) not in fold(lead.name)), "")
-    title = f"{lead.name}{', then' if ' and ' in f'{lead.name} {second}' else ' and'} {second}"
-    if ", then" in title and by_day[0] is not lead:
-        title = lead.name
-    return title if second and len(title) <= _LONGEST_TITLE else lead.name
+    pairs = (f"{lead.name} and {other.name}" for other in others)
+    return next((pair for pair in pairs if pair.count(" and ") == 1 and len(pair) <= _LONGEST_TITLE), lead.name)
 
 
 def _summary(day: Day, plan: DayPlan, sights: list[Item], legs: list[Item]) -> str:
-    def names(part: str) -> str:
-        found = [sight.name for sight in sights if (sight.part_of_day or "afternoon") == part]
-        return ", then ".join(found) if any(" and " in name for name in found) else listed(found) if found else ""
-
-    parts = [f"{found} in the {part}" for part in ("morning", "afternoon", "evening") if (found := names(part))]
-    visits = f"{'; '.join(parts)}." if parts else ""
+    """It names no times, so it stays true when the day is put in another order."""
+    by_day = [sight for sight in sights if sight.part_of_day != "evening"]
+    evening = "".join(f" In the evening: {sight.name}." for sight in sights if sight.part_of_day == "evening")
+    time_for = f", with time for {_names(by_day)}" if by_day else ""
     if day.date == plan.brief.end_date:
-        onward = f"the journey to {legs[-1].to_city}" if legs else "you leave"
-        return f"{visits[:-1]}, before {onward}." if visits else f"Time to pack and check out before {onward}."
+        return f"Your last day{time_for}{f', before the journey to {legs[-1].to_city}' if legs else ''}.{evening}"
+    if legs and legs[-1].end_date and legs[-1].date == day.date:
+        return f"Leave {legs[-1].city} and spend the night on board{time_for}."
     if legs and not same_town(legs[0].city, day.city):
-        opening = "Arrive" if legs[0].date < day.date or day.date == plan.brief.start_date else "Travel"
-        return f"{opening} from {legs[0].city} and settle in. {visits}".strip()
+        return f"Arrive from {legs[0].city} and settle in{time_for}.{evening}"
     if day.date == plan.brief.start_date:
-        return f"Arrive and settle in. {visits}".strip()
-    return visits
+        return f"Arrive and settle in{time_for}.{evening}"
+    if not by_day:
+        return evening.strip()
+    lead, *others = sorted(by_day, key=lambda sight: _standing(plan.brief, sight))
+    if plan.stop and (km_between(lead, plan.stop) or 0) > _OUT_OF_TOWN_KM:
+        return f"A day away from the centre, for {_names(by_day)}.{evening}"
+    if not others:
+        return f"The day is given to {lead.name}, with time to spare.{evening}"
+    if all((km_between(lead, other) or math.inf) <= WALKING_KM for other in others):
+        return f"A day around {lead.name}, with {_names(others)} close by.{evening}"
+    return f"The high point is {lead.name}, with time for {_names(others)}.{evening}"
+
+
+def _names(sights: list[Item]) -> str:
+    names = [sight.name for sight in sights]
+    if len(names) > 1 and any(" and " in name for name in names):
+        return f"{', '.join(names[:-1])}, and {names[-1]}"
+    return listed(names)
 
 
 def _standing(brief: Brief, sight: Item) -> tuple[bool, float, int]:
@@ -116,7 +130,7 @@ def _standing(brief: Brief, sight: Item) -> tuple[bool, float, int]:
 def _themes(sights: list[Item]) -> str:
     counts = Counter(trait for trait in _THEMES for sight in sights if trait in traits_of(sight))
     themes = [_THEMES[trait] for trait, _ in counts.most_common(2)]
-    return ", ".join(themes).replace(" and ", ", ", 1).replace(f", {themes[-1]}", f" and {themes[-1]}") if len(themes) > 1 and " and " not in themes[1] else "".join(themes[:1])
+    return listed(themes) if len(themes) == 2 else ""
 
 
 def _countries(stops: list[Stop]) -> str:

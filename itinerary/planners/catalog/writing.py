@@ -11,6 +11,7 @@ from itinerary.planners.catalog.filling import Filling
 from itinerary.planners.catalog.market import Candidate
 from itinerary.trips.itinerary import Item, PartOfDay
 from itinerary.trips.open_slots import open_meal, open_stay
+from itinerary.trips.schedule.clock import at
 from itinerary.trips.schedule.ordering import in_best_order
 from itinerary.trips.schedule.writing import write
 
@@ -58,7 +59,9 @@ def spares_of(draft: Draft, filling: Filling, items: list[Item]) -> list[Item]:
             sights = sorted(draft.market.pool(stop, "activity").candidates, key=lambda sight: not sight.covers)
             for number, sight in enumerate(unused(sights, _SPARE_SIGHTS)):
                 part = sight.probe.part_of_day
-                spares.append(_item(sight, f"spare-sight-{index}-{number}", days[len(days) // 2].date, part_of_day=part))
+                spares.append(
+                    _item(sight, f"spare-sight-{index}-{number}", days[len(days) // 2].date, part_of_day=part)
+                )
     return spares
 
 
@@ -75,9 +78,11 @@ def _stays(draft: Draft, filling: Filling) -> Iterator[Item]:
 
 
 def _sights(diary: Diary) -> list[Item]:
+    starts = diary.starts()
+    parts = [sight.probe.part_of_day or _part_of_day(starts.get(sight.supplier.name, 0)) for sight in diary.sights]
     return [
-        _item(sight, f"sight-{number}", diary.date, part_of_day=sight.probe.part_of_day)
-        for number, sight in enumerate(diary.sights)
+        _item(sight, f"sight-{number}", diary.date, part_of_day=part)
+        for number, (sight, part) in enumerate(zip(diary.sights, parts, strict=True))
     ]
 
 
@@ -85,18 +90,21 @@ def _in_order(diary: Diary, visits: list[Item], others: list[Item]) -> list[Item
     """Those of the visits that fit, now that the real restaurants and hotel are known."""
     hotels = {item.date: item for item in others if item.kind == "hotel"}
     standing = [hotels.get(i.date, i) if i.kind == "hotel" and i.source == "open" else i for i in diary.day.items]
-    planned = {slot.item.name: position for position, slot in enumerate(diary.order)}
-    for visit in visits:
-        visit.position = planned.get(visit.name, 0)
+    positions = {_role(slot.item): position for position, slot in enumerate(diary.order)}
+    for item in (*standing, *visits):
+        item.position = positions.get(_role(item), 0)
     diary.day = diary.day.holding([*standing, *visits])
     write(diary.day, in_best_order(diary.day))
-    for visit in visits:
-        if visit.kind == "activity" and visit.start:
-            visit.part_of_day = visit.part_of_day or _part_of_day(visit.start)
-    fitting = [visit for visit in visits if visit.start]
-    diary.day.items = [item for item in diary.day.items if all(item is not v or v.start for v in visits)]
-    return fitting
+    left_out = {id(visit) for visit in visits if visit.start is None}
+    diary.day.items = [item for item in diary.day.items if id(item) not in left_out]
+    return [visit for visit in visits if id(visit) not in left_out]
 
 
-def _part_of_day(start: dt.time) -> PartOfDay:
-    return "morning" if start.hour < 12 else "afternoon" if start.hour < 18 else "evening"
+def _role(item: Item) -> str:
+    """What an item has in common with the stand-in that kept its time."""
+    return item.meal or ("hotel" if item.kind == "hotel" else f"{item.kind} {item.name}")
+
+
+def _part_of_day(minute: int) -> PartOfDay:
+    # Never the evening, which would take the sight out of the count for the day's pace.
+    return "morning" if minute < at(12) else "afternoon"

@@ -90,7 +90,9 @@ def _countries_meant(qualifier: str) -> list[str]:
 
 def split_place(text: str) -> tuple[str, list[str]]:
     """The city of "Porto, Portugal" or "Porto (Portugal)", and the countries that the rest can mean."""
-    name, *qualifiers = [part.strip() for part in text.replace("(", ",").replace(")", "").split(",") if part.strip()] or [""]
+    name, *qualifiers = [
+        part.strip() for part in text.replace("(", ",").replace(")", "").split(",") if part.strip()
+    ] or [""]
     if qualifiers:
         return name, next(filter(None, map(_countries_meant, reversed(qualifiers))), [])
     words = name.split()
