@@ -50,6 +50,11 @@ def of_trip(db: Connection, trip_id: str) -> list[Link]:
     return [Link(**row._mapping) for row in rows]
 
 
+def change(db: Connection, trip_id: str, token: str, label: str, expires_at: float | None) -> None:
+    this = (links.c.trip_id == trip_id) & (links.c.token == token)
+    db.execute(update(links).where(this).values(label=label, expires_at=expires_at))
+
+
 def revoke(db: Connection, trip_id: str, token: str) -> None:
     this = (links.c.trip_id == trip_id) & (links.c.token == token) & links.c.revoked_at.is_(None)
     db.execute(update(links).where(this).values(revoked_at=NOW))

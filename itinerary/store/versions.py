@@ -89,7 +89,7 @@ def milestones(db: Connection, trip_id: str) -> list[Version]:
     return [Version(**row._mapping) for row in db.execute(query)]
 
 
-def label(db: Connection, trip_id: str, number: int, **columns: Any) -> None:
+def label(db: Connection, /, trip_id: str, number: int, **columns: Any) -> None:
     db.execute(update(versions).where(_THIS).values(**columns), {"trip": trip_id, "version": number})
 
 

@@ -7,7 +7,20 @@ from itinerary.config import STATIC, TEMPLATES, Settings
 from itinerary.jobs.runtime import Runtime
 from itinerary.store import installation
 from itinerary.tasks.wiring import open_runtime
-from itinerary.web import auth, errors, loopback, ops, security, templating, trip_list
+from itinerary.web import (
+    agency,
+    auth,
+    errors,
+    loopback,
+    ops,
+    progress,
+    questionnaire,
+    security,
+    share,
+    templating,
+    trip,
+    trip_list,
+)
 from itinerary.web.current import db, public
 from itinerary.web.incoming import CleanRequest, SmallInteger
 
@@ -16,6 +29,11 @@ BLUEPRINTS = (
     ops.blueprint,
     loopback.blueprint,
     trip_list.blueprint,
+    trip.blueprint,
+    share.blueprint,
+    questionnaire.blueprint,
+    progress.blueprint,
+    agency.blueprint,
 )
 
 

@@ -1,0 +1,80 @@
+"""Publishing a version, the links that show it, and the client's replies."""
+
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from itinerary.config import UserError
+from itinerary.editing import history
+from itinerary.store import links, replies, trips, versions
+from itinerary.store.database import Database
+from itinerary.store.links import Link
+from itinerary.store.trips import Trip
+from itinerary.trips.itinerary import Itinerary
+from itinerary.trips.shapes import printable
+
+MAX_LINKS = 100
+MAX_REPLY_CHARACTERS = 2000
+MAX_REPLIES_A_VERSION = 20  # For each link.
+
+
+class NotReady(UserError):
+    def __init__(self) -> None:
+        super().__init__("This trip still has things to fix or verify. Say that it should be published anyway.")
+
+
+@dataclass(frozen=True)
+class Published:
+    link: Link
+    version: int
+    itinerary: Itinerary
+
+
+def publish(database: Database, trip: Trip, *, anyway: bool = False) -> str:
+    """The first publication also makes the first link."""
+    if not anyway and not history.load(database, trip).ready:
+        raise NotReady
+
+    def write(db: Connection) -> None:
+        versions.publish(db, trip.id, trip.version)
+        if not links.of_trip(db, trip.id):
+            links.add(db, trip.id)
+
+    database.write(write)
+    return f"Published version {trip.version}"
+
+
+def issue_link(db: Connection, trip: Trip, label: str = "", expires_at: float | None = None) -> str:
+    if not trip.published_version:
+        raise UserError("Publish the trip first, so that the link has something to show.")
+    if len(links.of_trip(db, trip.id)) >= MAX_LINKS:
+        raise UserError(f"A trip has at most {MAX_LINKS} links.")
+    return links.add(db, trip.id, label, expires_at)
+
+
+def behind(db: Connection, token: str) -> Published | None:
+    """What a link shows: the last published version, never the draft."""
+    link = links.get(db, token)
+    trip = trips.get(db, link.trip_id) if link and link.works else None
+    if link is None or trip is None or not trip.published_version:
+        return None
+    itinerary = versions.load(db, trip.id, trip.published_version)
+    return itinerary and Published(link, trip.published_version, itinerary)
+
+
+def reply(db: Connection, link: Link, version: int, *, approves: bool, message: str) -> None:
+    """A write. `version` is the one that the client was looking at, which may since have been replaced."""
+    message = printable(message)
+    if len(message) > MAX_REPLY_CHARACTERS:
+        raise UserError(f"Please keep your message within {MAX_REPLY_CHARACTERS:,} characters.")
+    if not approves and not message:
+        raise UserError("Please say what you would like changed.")
+    shown = versions.get(db, link.trip_id, version)
+    if shown is None or shown.published_at is None:
+        raise UserError("This page was out of date. Please look through the trip again, then send your reply.")
+    earlier = [reply for reply in replies.of_trip(db, link.trip_id) if reply.version == version]
+    if earlier and (earlier[0].approves, earlier[0].message) == (approves, message):
+        return  # A double tap, or a reload.
+    if sum(reply.token == link.token for reply in earlier) >= MAX_REPLIES_A_VERSION:
+        raise UserError("This page cannot take more messages. Please contact your travel agent directly.")
+    replies.add(db, link, version, approves=approves, message=message)

@@ -1,0 +1,114 @@
+"""Changes that need a planner: those asked for in words, and the gaps that a new route or new answers leave."""
+
+import datetime as dt
+from collections.abc import Callable
+from dataclasses import dataclass
+
+from sqlalchemy import Connection
+
+from itinerary.builds.proposal import proposed
+from itinerary.builds.submit import submit_revision
+from itinerary.config import UserError
+from itinerary.editing import history
+from itinerary.editing.route import whole_stops
+from itinerary.jobs import control
+from itinerary.jobs.runtime import Runtime
+from itinerary.planners.checklist import refresh_checklist
+from itinerary.planners.pieces import Revision, Scope, Section
+from itinerary.store import jobs, revisions, versions
+from itinerary.store.database import Database
+from itinerary.store.jobs import Job
+from itinerary.store.revisions import Asked
+from itinerary.store.trips import Trip
+from itinerary.trips.itinerary import Itinerary
+
+
+@dataclass(frozen=True)
+class Pending:
+    """A revision that is running, has failed, or waits for the agent's decision."""
+
+    job: Job
+    asked: Asked
+
+
+def pending(db: Connection, trip: Trip, it: Itinerary) -> Pending | None:
+    job = jobs.latest_for_trip(db, trip.id)
+    asked = revisions.get(db, job.id) if job else None
+    if job is None or asked is None:
+        return None
+    applied = job.status == "done" and not asked.needs_approval
+    over = asked.closed or applied or job.status == "cancelled" or asked.route != history.route_of(it)
+    return Pending(job, asked) if job.active or not over else None
+
+
+def ask(runtime: Runtime, trip: Trip, wish: str, dates: list[dt.date], sections: list[Section], where: str) -> str:
+    """Starts planning those sections of those dates again, and returns the job's id."""
+    it = history.load(runtime.db, trip)
+    history.refuse_while_planning(runtime.db, trip)
+    scopes = [Scope(section=name, dates=whole_stops(it, dates) if name == "hotels" else dates) for name in sections]
+    words = f"{where}: {wish or 'other choices'}"
+    return _start(runtime, trip, Revision(base=it, scopes=scopes, wish=wish), words)
+
+
+def replan(
+    runtime: Runtime, trip: Trip, edit: Callable[[Itinerary], list[Scope]], summary: str, *, reroute: bool = False
+) -> str | None:
+    """Stores the edit as a version, then plans what it leaves open. Returns the job's id, if one is needed."""
+    history.refuse_while_planning(runtime.db, trip)
+    scopes: list[Scope] = []
+
+    def edit_and_note(it: Itinerary) -> str:
+        scopes.extend(edit(it))
+        refresh_checklist(it, dt.date.today())
+        return summary
+
+    base = history.apply(runtime.db, trip, edit_and_note).itinerary
+    if not scopes:
+        return None
+    return _start(runtime, trip, Revision(base=base, scopes=scopes, reroute=reroute, needs_approval=False), summary)
+
+
+def awaiting_decision(database: Database, trip: Trip, it: Itinerary, job_id: str) -> Pending:
+    waiting = database.read(pending, trip, it)
+    if waiting is None or waiting.job.id != job_id or waiting.job.status != "done":
+        raise UserError("That proposal is no longer open. Ask for the change again.")
+    return waiting
+
+
+def accept(database: Database, trip: Trip, job_id: str) -> str:
+    """The proposal is merged into the current version, so edits made while it was planned are kept."""
+    current = history.load(database, trip)
+    waiting = awaiting_decision(database, trip, current, job_id)
+    itinerary, summary = proposed(database, job_id, current), f"Accepted a change. {waiting.asked.words}"
+
+    def write(db: Connection) -> None:
+        versions.add(db, trip.id, itinerary, summary, after=trip.version)
+        revisions.close(db, job_id)
+
+    database.write(write)
+    return summary
+
+
+def discard(runtime: Runtime, trip: Trip, job_id: str) -> str:
+    """Also stops a revision that is still running."""
+    control.cancel(runtime, _own_job(runtime, trip, job_id))
+    runtime.db.write(revisions.close, job_id)
+    return "Discarded the change"
+
+
+def try_again(runtime: Runtime, trip: Trip, job_id: str) -> str:
+    control.retry(runtime, _own_job(runtime, trip, job_id))
+    return "Trying again"
+
+
+def _own_job(runtime: Runtime, trip: Trip, job_id: str) -> str:
+    job = runtime.db.read(jobs.latest_for_trip, trip.id)
+    if job is None or job.id != job_id:
+        raise UserError("That change is no longer open.")
+    return job_id
+
+
+def _start(runtime: Runtime, trip: Trip, revision: Revision, words: str) -> str:
+    job_id = submit_revision(runtime, trip.id, revision)
+    runtime.db.write(revisions.add, Asked(job_id, words, history.route_of(revision.base), revision.needs_approval))
+    return job_id

@@ -1,0 +1,30 @@
+"""The titles and texts of a trip, its stops and its days. A part is named by nothing, by "stop-2" or by its date."""
+
+from itinerary.config import UserError
+from itinerary.trips.itinerary import Day, Itinerary, Stop
+
+
+def find(it: Itinerary, name: str) -> Itinerary | Stop | Day:
+    parts: dict[str, Itinerary | Stop | Day] = {"": it}
+    parts |= {f"stop-{number}": stop for number, stop in enumerate(it.stops)}
+    parts |= {str(day.date): day for day in it.days}
+    if name not in parts:
+        raise UserError("That part of the trip is no longer there.")
+    return parts[name]
+
+
+def name_of(it: Itinerary, name: str) -> str:
+    part = find(it, name)
+    if isinstance(part, Day):
+        return f"day {it.days.index(part) + 1}"
+    return f"the stop in {part.city}" if isinstance(part, Stop) else "the trip"
+
+
+def reword(it: Itinerary, name: str, title: str, summary: str) -> str:
+    part = find(it, name)
+    if not isinstance(part, Itinerary):
+        part.edited = part.edited or (getattr(part, "title", title), part.summary) != (title, summary)
+    part.summary = summary
+    if not isinstance(part, Stop):
+        part.title = title
+    return f"Reworded {name_of(it, name)}"

@@ -1,0 +1,117 @@
+"""What all forms of the trip page share: opening on demand, errors beside the field, and conflicts that lose nothing."""
+
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from flask import abort, make_response, render_template, request
+from werkzeug import Response
+
+from itinerary.config import UserError
+from itinerary.editing import history
+from itinerary.store import versions
+from itinerary.store.trips import Trip
+from itinerary.store.versions import StaleVersion
+from itinerary.trips.itinerary import Itinerary
+from itinerary.web.current import db, is_htmx, owned_trip
+from itinerary.web.forms import Form
+from itinerary.web.trip import tabs
+
+WHOLE_FORM = "form"  # Where a fault that belongs to no one field is filed.
+
+
+class NotSaved(Exception):
+    """Shows the form again as it now stands, with any faults filed in it."""
+
+
+@dataclass(frozen=True)
+class Subject:
+    """What a form is about: a trip at one version and, by `of`, one thing in it."""
+
+    trip: Trip
+    it: Itinerary
+    of: str
+
+    def apply(self, form: Form, edit: history.Edit) -> str:
+        check(form)
+        return history.apply(db(), self.trip, edit).summary
+
+
+def _nothing(*_: object) -> dict[str, Any]:
+    return {}
+
+
+@dataclass(frozen=True)
+class Editor:
+    """Its markup is templates/trip/forms/NAME.html."""
+
+    # Returns what to tell the agent, or an answer that leaves the page.
+    save: Callable[[Subject, Form], str | Response]
+    shown: Callable[[Subject], dict[str, str]] = _nothing  # The fields, as the form opens.
+    context: Callable[[Subject, Form], dict[str, Any]] = _nothing
+    minds_version: bool = True
+
+
+def check(form: Form) -> None:
+    if form.errors:
+        raise NotSaved
+
+
+def view_of(editors: Mapping[str, Editor]) -> Callable[[str], Response]:
+    def edit(trip_id: str) -> Response:
+        trip = tabs.built_trip(trip_id)
+        name = request.args.get("form", "")
+        editor = editors.get(name) or abort(404)
+        subject = Subject(trip, history.load(db(), trip), request.args.get("of", ""))
+        if request.method == "POST":
+            return _submit(name, editor, subject)
+        return _render(name, editor, subject, Form(editor.shown(subject)), trip.version)
+
+    return edit
+
+
+def _submit(name: str, editor: Editor, subject: Subject) -> Response:
+    trip, form = subject.trip, Form(request.form.to_dict())
+    opened_at = request.form.get("version", 0, type=int)
+    try:
+        if editor.minds_version and opened_at != trip.version:
+            raise StaleVersion
+        said = editor.save(subject, form)
+    except StaleVersion:
+        return _conflict(name, editor, subject, form, opened_at)
+    except NotSaved:
+        return _render(name, editor, subject, form, trip.version)
+    except UserError as refusal:
+        form.refuse(WHOLE_FORM, str(refusal))
+        return _render(name, editor, subject, form, owned_trip(trip.id).version)
+    return tabs.updated(trip.id, said, anchor=f"at-{subject.of}") if isinstance(said, str) else said
+
+
+def _conflict(name: str, editor: Editor, subject: Subject, form: Form, opened_at: int) -> Response:
+    """What was typed is laid over the trip as it is now, so saving again undoes nobody's work."""
+    trip = owned_trip(subject.trip.id)
+    then = Subject(trip, history.load(db(), trip, opened_at), subject.of)
+    now = Subject(trip, history.load(db(), trip), subject.of)
+    meanwhile = db().read(versions.between, trip.id, max(opened_at + 1, trip.version - 4), trip.version)
+    try:
+        before, after = editor.shown(then), editor.shown(now)
+        untouched = {field: after.get(field, "") for field in before if form.values.get(field, "") == before[field]}
+        merged = Form({**form.values, **untouched})
+        return _render(name, editor, now, merged, trip.version, meanwhile=meanwhile)
+    except UserError as gone:
+        form.refuse(WHOLE_FORM, f"{gone} Copy what you need from this form, or bring it back from the history.")
+        return _render(name, editor, then, form, opened_at, meanwhile=meanwhile)
+
+
+def _render(
+    name: str,
+    editor: Editor,
+    subject: Subject,
+    form: Form,
+    version: int,
+    meanwhile: list[versions.Version] | None = None,
+) -> Response:
+    context = tabs.frame(subject.trip, subject.it) | editor.context(subject, form)
+    context |= {"name": name, "of": subject.of, "form": form, "version": version, "meanwhile": meanwhile}
+    page = render_template(f"trip/forms/{name}.html" if is_htmx() else "trip/edit.html", **context)
+    return make_response(page, 409 if meanwhile else form.status)

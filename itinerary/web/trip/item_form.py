@@ -1,0 +1,79 @@
+"""The forms that change, add, swap and move an item."""
+
+from typing import Any, cast
+
+from itinerary.config import UserError
+from itinerary.editing import choices, items
+from itinerary.trips.itinerary import Item, ItemKind
+from itinerary.trips.pricing import sell_price
+from itinerary.web.current import runtime
+from itinerary.web.forms import Form, calendar_date, currency_options, one_of
+from itinerary.web.trip import item_fields, words
+from itinerary.web.trip.editor import Editor, NotSaved, Subject, check
+from itinerary.web.trip.fields import NAME_CHARACTERS
+
+
+def _is_new(subject: Subject) -> bool:
+    """A new item is named by its kind and date, such as "meal.2027-06-05"."""
+    return subject.of.partition(".")[0] in words.KINDS and all(item.id != subject.of for item in subject.it.items)
+
+
+def _item(subject: Subject) -> Item:
+    if not _is_new(subject):
+        return items.find(subject.it.items, subject.of)
+    kind, _, date = subject.of.partition(".")
+    return items.slot_on(subject.it, calendar_date(date), cast(ItemKind, kind))
+
+
+def _item_context(subject: Subject, form: Form) -> dict[str, Any]:
+    item = _item(subject)
+    currencies = {code: code for code in (*currency_options(), *(tariff.currency for tariff in item.tariffs))}
+    return {"item": item, "is_new": _is_new(subject), "currencies": currencies}
+
+
+def _save_item(subject: Subject, form: Form) -> str:
+    item = _item(subject)
+    changes = item_fields.changes(form, item, subject.it)
+    if not _is_new(subject):
+        return subject.apply(form, lambda it: items.change(it, item.id, changes))
+    check(form)
+    if "date" in changes and "city" not in changes and changes["date"] in subject.it.brief.dates:
+        item = items.slot_on(subject.it, changes["date"], item.kind)
+    items.describe(item, changes)
+    return subject.apply(form, lambda it: items.add(it, item))
+
+
+def _choices_context(subject: Subject, form: Form) -> dict[str, Any]:
+    it, slot = subject.it, _item(subject)
+    found = choices.choices(it, slot, choices.library_of(runtime()), form.text("q", limit=NAME_CHARACTERS))
+    terms: dict[str, Any] = {"brief": it.brief, "currency": it.currency, "rates": it.rates, "margin": it.quote.margin}
+    priced = [(choice, sell_price(choice, slot.date, nights=slot.nights or 1, **terms)) for choice in found]
+    return {"item": slot, "is_new": _is_new(subject), "choices": priced}
+
+
+def _save_choice(subject: Subject, form: Form) -> str:
+    if "choice" not in form.values:
+        raise NotSaved  # A search.
+    slot, library = _item(subject), choices.library_of(runtime())
+    choice = choices.chosen(subject.it, slot, library, form.text("searched"), form.text("choice"))
+    if _is_new(subject):
+        return subject.apply(form, lambda it: items.add(it, items.in_slot(slot, choice)))
+    return subject.apply(form, lambda it: items.swap(it, slot.id, choice))
+
+
+def _move_context(subject: Subject, form: Form) -> dict[str, Any]:
+    return {"item": items.find(subject.it.items + subject.it.parked, subject.of)}
+
+
+def _save_move(subject: Subject, form: Form) -> str:
+    chosen = form.read("date", one_of(words.day_options(subject.it)))
+    if not chosen:
+        raise UserError("Choose one of the trip's days.")
+    return subject.apply(form, lambda it: items.move(it, subject.of, calendar_date(chosen)))
+
+
+EDITORS = {
+    "item": Editor(_save_item, lambda subject: item_fields.shown(_item(subject), subject.it), _item_context),
+    "choose": Editor(_save_choice, context=_choices_context),
+    "move": Editor(_save_move, context=_move_context),
+}

@@ -1,0 +1,128 @@
+"""The forms for a trip's texts, checklist and facts, and for asking for a change."""
+
+import datetime as dt
+from collections import defaultdict
+from typing import Any, Literal, cast
+
+from itinerary.builds.proposal import proposed
+from itinerary.config import UserError
+from itinerary.editing import checklist, findings, revising, texts
+from itinerary.editing.differences import differences
+from itinerary.planners.pieces import Section
+from itinerary.trips.itinerary import Finding, Itinerary
+from itinerary.web.current import db, runtime
+from itinerary.web.forms import Form, calendar_date, one_of
+from itinerary.web.trip import fields, words
+from itinerary.web.trip.editor import WHOLE_FORM, Editor, Subject, check
+from itinerary.web.trip.fields import NAME_CHARACTERS
+
+
+def _text_shown(subject: Subject) -> dict[str, str]:
+    part = texts.find(subject.it, subject.of)
+    return {"title": getattr(part, "title", ""), "summary": part.summary}
+
+
+def _save_text(subject: Subject, form: Form) -> str:
+    title = form.text("title", required="" if subject.of else "Give the trip a title.", limit=NAME_CHARACTERS)
+    summary = form.text("summary")
+    return subject.apply(form, lambda it: texts.reword(it, subject.of, title, summary))
+
+
+def _note_shown(subject: Subject) -> dict[str, str]:
+    return checklist.find_note(subject.it, subject.of).model_dump(exclude={"edited"}) if subject.of else {}
+
+
+def _save_note(subject: Subject, form: Form) -> str:
+    title = form.text("title", required="Give the note a heading.", limit=NAME_CHARACTERS)
+    text = form.text("text", required="Write the note.")
+    return subject.apply(form, lambda it: checklist.write_note(it, subject.of, title, text))
+
+
+def _task_shown(subject: Subject) -> dict[str, str]:
+    if not subject.of:
+        return {"owner": "client"}
+    task = checklist.find_task(subject.it, subject.of)
+    return fields.texts(text=task.text, due=task.due, owner=task.owner)
+
+
+def _save_task(subject: Subject, form: Form) -> str:
+    text = form.text("text", required="Say what is to be done.", limit=1000)
+    due = form.read("due", calendar_date)
+    owner = cast(Literal["client", "agent"], form.read("owner", one_of(words.OWNERS), required="Choose one of these."))
+    return subject.apply(form, lambda it: checklist.write_task(it, subject.of, text, due, owner))
+
+
+def _verify_context(subject: Subject, form: Form) -> dict[str, Any]:
+    by_item: defaultdict[str, list[Finding]] = defaultdict(list)
+    for finding in subject.it.to_verify:
+        if subject.of in ("", finding.fact, finding.item_id):
+            by_item[finding.item_id].append(finding)
+    return {"doubted": [(item, by_item[item.id]) for item in subject.it.items if item.id in by_item]}
+
+
+def _save_verify(subject: Subject, form: Form) -> str:
+    ticked = {finding.key for finding in subject.it.to_verify if finding.key in form.values}
+    if not ticked:
+        raise UserError("Tick the facts that you have checked.")
+    return subject.apply(form, lambda it: findings.confirm(it, ticked))
+
+
+def _places(it: Itinerary) -> dict[str, tuple[str, list[dt.date]]]:
+    """Each part of the trip that a change can be asked for, with its name and dates."""
+    places = {"trip": ("The whole trip", it.brief.dates)}
+    for number, stop in enumerate(it.stops):
+        days = stop.nights + (stop is it.stops[-1])
+        places[f"stop-{number}"] = (stop.city, [stop.check_in + dt.timedelta(day) for day in range(days)])
+    return places | {str(day.date): (f"{words.day_name(it, day.date)} in {day.city}", [day.date]) for day in it.days}
+
+
+def _ask_shown(subject: Subject) -> dict[str, str]:
+    """`of` is a day, a stop or a section."""
+    if subject.of in words.SECTIONS:
+        return {"where": "trip", subject.of: "yes"}
+    where = subject.of if subject.of in _places(subject.it) else "trip"
+    one_day = where[0].isdigit()
+    return {"where": where, "days": "yes", "restaurants": "yes", "hotels": "" if one_day else "yes"}
+
+
+def _ask_context(subject: Subject, form: Form) -> dict[str, Any]:
+    places = {key: name for key, (name, _) in _places(subject.it).items()}
+    return {"places": places, "has_model": runtime().settings.planner != "catalog"}
+
+
+def _save_ask(subject: Subject, form: Form) -> str:
+    context = _ask_context(subject, form)
+    where = form.read("where", one_of(context["places"]), required="Choose one of these.")
+    wish = form.text("wish", required="Say what should be different." if context["has_model"] else "")
+    sections = [cast(Section, section) for section in words.SECTIONS if form.values.get(section)]
+    if not sections:
+        form.refuse("sections", "Tick at least one.")
+    check(form)
+    name, dates = _places(subject.it)[where or ""]
+    revising.ask(runtime(), subject.trip, wish, dates, sections, name)
+    return ""
+
+
+def _proposal_context(subject: Subject, form: Form) -> dict[str, Any]:
+    try:
+        waiting = revising.awaiting_decision(db(), subject.trip, subject.it, subject.of)
+        proposal = proposed(db(), subject.of, subject.it)
+    except UserError as over:
+        form.refuse(WHOLE_FORM, str(over))
+        return {}
+    known = {finding.message for finding in subject.it.to_fix}
+    return {
+        "asked": waiting.asked,
+        "found": differences(subject.it, proposal),
+        "new_findings": [finding for finding in proposal.to_fix if finding.message not in known],
+    }
+
+
+EDITORS = {
+    "text": Editor(_save_text, _text_shown, lambda subject, _: {"called": texts.name_of(subject.it, subject.of)}),
+    "note": Editor(_save_note, _note_shown),
+    "task": Editor(_save_task, _task_shown),
+    "verify": Editor(_save_verify, context=_verify_context),
+    "ask": Editor(_save_ask, _ask_shown, _ask_context),
+    "proposal": Editor(lambda subject, _: revising.accept(db(), subject.trip, subject.of), context=_proposal_context),
+}

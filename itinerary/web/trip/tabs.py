@@ -1,0 +1,167 @@
+"""The trip page itself. After any change the whole of it is sent again, and the browser patches what differs."""
+
+import datetime as dt
+from collections import Counter, defaultdict
+from collections.abc import Callable
+from typing import Any
+from urllib.parse import urlsplit
+
+from flask import abort, flash, make_response, redirect, render_template, request, url_for
+from werkzeug import Response
+
+from itinerary.builds.progress import progress
+from itinerary.editing import history, revising
+from itinerary.editing.differences import differences
+from itinerary.store import jobs, links, replies, versions
+from itinerary.store.trips import Trip
+from itinerary.trips import pricing
+from itinerary.trips.itinerary import Day, Finding, Item, Itinerary
+from itinerary.web.current import db, go_to, is_htmx, owned_trip, page_number, runtime
+from itinerary.web.forms import Form
+from itinerary.web.sending import CLIENT_FILES
+from itinerary.web.trip import quote_fields, words
+
+_VERSIONS_A_PAGE = 40
+_PATCH_THE_PAGE = {"HX-Retarget": "#trip", "HX-Reswap": "outerMorph"}
+
+
+def built_trip(trip_id: str) -> Trip:
+    """Until its first build lands, a trip's page is its progress."""
+    trip = owned_trip(trip_id)
+    if not trip.version:
+        abort(go_to(url_for("progress.show", trip_id=trip.id)))
+    return trip
+
+
+def current_tab() -> str:
+    tab = request.args.get("tab", "")
+    return tab if tab in words.TABS else "plan"
+
+
+def address(trip_id: str, anchor: str | None = None) -> str:
+    tab = current_tab()
+    return url_for("trip.show", trip_id=trip_id, tab=None if tab == "plan" else tab, _anchor=anchor)
+
+
+def frame(trip: Trip, it: Itinerary) -> dict[str, Any]:
+    """What every template of the trip page is given."""
+    return {"trip": trip, "it": it, "tab": current_tab(), "here": url_for("trip.show", trip_id=trip.id), "words": words}
+
+
+def sums(it: Itinerary) -> dict[str, Any]:
+    earned = it.payable - it.cost
+    charged = [item for item in it.items if pricing.is_charged(item) and item.total]
+    return {
+        "earned": earned,
+        "earned_percent": earned / it.payable * 100 if it.payable else 0,
+        "per_person": pricing.per_person(it),
+        "unpriced": pricing.unpriced(it),
+        "estimates": sum(item.price_status == "estimated" for item in charged),
+    }
+
+
+def show(trip_id: str) -> str:
+    return render_template("trip/show.html", **_workspace(built_trip(trip_id)))
+
+
+def updated(trip_id: str, said: str, *, anchor: str | None = None, status: int = 200) -> Response:
+    """The answer to a change. A status other than 200 says that `said` is a refusal."""
+    if not is_htmx():
+        flash(said or "Planning the change", "good" if status == 200 else "bad")
+        return redirect(address(trip_id, anchor if status == 200 else None), 303)
+    page = render_template("trip/_trip.html", said=said, refused=status != 200, **_workspace(owned_trip(trip_id)))
+    return make_response(page, status, _PATCH_THE_PAGE)
+
+
+def revision(trip_id: str) -> Response:
+    """Polled while a change is being planned."""
+    trip = built_trip(trip_id)
+    job = db().read(jobs.latest_for_trip, trip.id)
+    if job and job.active and job.changes == request.args.get("seen", type=int):
+        return Response(status=204)
+    if job and job.active:
+        page = render_template("trip/_revision.html", **_revision(trip, history.load(db(), trip)))
+        return make_response(page)
+    return make_response(render_template("trip/_trip.html", landed=True, **_workspace(trip)), _PATCH_THE_PAGE)
+
+
+def compare(trip_id: str) -> str:
+    trip = built_trip(trip_id)
+    last = request.args.get("to", trip.version, type=int)
+    first, last = sorted((request.args.get("from", max(1, last - 1), type=int), last))
+    old, new = history.load(db(), trip, first), history.load(db(), trip, last)
+    found = differences(old, new)
+    return render_template("trip/compare.html", first=first, last=last, found=found, **frame(trip, new))
+
+
+def _workspace(trip: Trip) -> dict[str, Any]:
+    it = history.load(db(), trip)
+    common = _revision(trip, it) | sums(it) | {"undoable": db().read(history.undoable, trip)}
+    return common | _TAB_CONTENTS.get(current_tab(), _items)(trip, it)
+
+
+def _revision(trip: Trip, it: Itinerary) -> dict[str, Any]:
+    pending = db().read(revising.pending, trip, it)
+    running = db().read(progress, pending.job.id) if pending and pending.job.active else None
+    return frame(trip, it) | {"pending": pending, "running": running}
+
+
+def _items(trip: Trip, it: Itinerary) -> dict[str, Any]:
+    items_on: defaultdict[dt.date, list[Item]] = defaultdict(list)
+    for item in it.items:
+        items_on[item.date].append(item)
+    days = {day.date: day for day in it.days}
+    # A flight that leaves the evening before, or a booking that stayed when the trip moved.
+    days |= {date: Day(date=date, city="") for date in items_on if date not in days}
+    findings_of: defaultdict[str, list[Finding]] = defaultdict(list)
+    for finding in it.findings:
+        findings_of[finding.item_id].append(finding)
+    return {
+        "days": [days[date] for date in sorted(days)],
+        "items_on": items_on,
+        "findings_of": findings_of,
+        "unverified": Counter(finding.fact for finding in it.to_verify),
+    }
+
+
+def _price(trip: Trip, it: Itinerary) -> dict[str, Any]:
+    form = Form(quote_fields.shown(it))
+    return {"form": form, "version": trip.version, "outstanding": pricing.outstanding(it)}
+
+
+def _checklist(trip: Trip, it: Itinerary) -> dict[str, Any]:
+    return {"tasks": sorted(it.checklist, key=lambda task: task.due or dt.date.max), "today": dt.date.today()}
+
+
+def _send(trip: Trip, it: Itinerary) -> dict[str, Any]:
+    received = db().read(replies.of_trip, trip.id)
+    if trip.unread_replies:
+        db().write(replies.mark_seen, trip.id, [reply for reply in received if not reply.seen])
+    issued, public_url = db().read(links.of_trip, trip.id), runtime().public_url
+    return {
+        "replies": received,
+        "links": issued,
+        "labels": {link.token: link.label for link in issued},
+        "public_url": public_url,
+        "is_local": urlsplit(public_url).hostname in ("127.0.0.1", "localhost", "::1"),
+        "files": CLIENT_FILES,
+        "published": db().read(versions.get, trip.id, trip.published_version or 0),
+    }
+
+
+def _history(trip: Trip, it: Itinerary) -> dict[str, Any]:
+    last = trip.version - (page_number() - 1) * _VERSIONS_A_PAGE
+    return {
+        "versions": db().read(versions.between, trip.id, last - _VERSIONS_A_PAGE + 1, last),
+        "milestones": db().read(versions.milestones, trip.id),
+        "page": page_number(),
+        "has_more": last > _VERSIONS_A_PAGE,
+    }
+
+
+_TAB_CONTENTS: dict[str, Callable[[Trip, Itinerary], dict[str, Any]]] = {
+    "price": _price,
+    "checklist": _checklist,
+    "send": _send,
+    "history": _history,
+}

@@ -1,0 +1,90 @@
+"""What the trip page calls things."""
+
+import datetime as dt
+
+from itinerary.trips.itinerary import Finding, Item, Itinerary
+from itinerary.web.forms import currency_options
+from itinerary.web.templating import day
+
+TABS = {
+    "plan": "Plan",
+    "hotels": "Hotels",
+    "restaurants": "Restaurants",
+    "transport": "Transport",
+    "price": "Price",
+    "checklist": "Checklist",
+    "send": "Send",
+    "history": "History",
+}
+KINDS = {"activity": "Activity", "meal": "Restaurant", "hotel": "Hotel", "transport": "Transport"}
+SOURCES = {
+    "catalog": "Your catalog",
+    "sample": "Sample, model-written",
+    "web": "Web search",
+    "model": "Model alone",
+    "agent": "Added by you",
+    "open": "Open slot",
+}
+STATUSES = {"suggested": "Suggested", "confirmed": "Confirmed", "booked": "Booked"}
+PRICE_STATUSES = {"estimated": "Estimated", "quoted": "Quoted", "confirmed": "Confirmed"}
+BASES = {"per_person": "Each person", "per_room_night": "Each room and night", "per_group": "The whole party"}
+MARGINS = {"markup": "Markup on net prices", "commission": "Commission in gross prices"}
+DISPLAYS = {"item": "Each item", "category": "By category", "total": "One total"}
+MEALS = {"breakfast": "Breakfast", "lunch": "Lunch", "dinner": "Dinner"}
+ROLES = {"leg": "Between stops, or home", "excursion": "One way of a day trip", "transfer": "Transfer in town"}
+ARRIVALS = {"": "The same day", "1": "The next day", "2": "Two days later", "-1": "The day before"}
+OWNERS = {"client": "The client", "agent": "You (internal)"}
+FACTS = {"place": "Places", "hours": "Opening hours", "diet": "Diets and allergies", "access": "Access"}
+SECTIONS = {"days": "Activities", "restaurants": "Restaurants", "hotels": "Hotels", "transport": "Transport"}
+
+
+def day_name(it: Itinerary, date: dt.date) -> str:
+    number = (date - it.brief.start_date).days + 1
+    return f"Day {number}" if 1 <= number <= it.brief.nights + 1 else "Before" if number < 1 else "After"
+
+
+def day_options(it: Itinerary, also: dt.date | None = None) -> dict[str, str]:
+    """The day before the first is on offer too, for an overnight flight."""
+    cities = {each.date: f" · {each.city}" for each in it.days}
+    dates = sorted({*cities, it.brief.start_date - dt.timedelta(1), also or it.brief.start_date})
+    return {str(date): f"{day_name(it, date)} · {day(date, True, False)}{cities.get(date, '')}" for date in dates}
+
+
+def caption(item: Item) -> str:
+    if item.kind == "meal":
+        return MEALS.get(item.meal or "", "Meal")
+    if item.kind == "transport":
+        route = f"{item.city} to {item.to_city}" if item.to_city not in ("", item.city) else ""
+        arrives = item.end_date and f"arrives {day(item.end_date, True, False)}"
+        return " · ".join(filter(None, (item.mode.capitalize(), "" if route in item.name else route, arrives)))
+    return item.quantity if item.kind == "hotel" else "Adults only" if item.adults_only else ""
+
+
+def actions(item: Item, in_day: bool) -> list[tuple[str, str]]:
+    """The one-click actions in an item's menu, with their labels."""
+    offered = [("earlier", "Move earlier"), ("later", "Move later")] if in_day else []
+    if item.source != "open":
+        offered.append(("show", "Show to the client") if item.hidden else ("hide", "Hide from the client"))
+        offered.append(("save", "Update it in the catalog" if item.source == "catalog" else "Save to the catalog"))
+        offered.append(("park", "Park for later"))
+    return [*offered, ("remove", "Remove")]
+
+
+def remedy(finding: Finding, it: Itinerary) -> tuple[str, str, str] | None:
+    """For a finding with no one-click fix: the form that helps, what it is about, and the button's label."""
+    item = next((item for item in it.items if item.id == finding.item_id), None)
+    if item is None:
+        return ("route", "", "Change the route") if finding.code == "backtracking" else None
+    if item.source == "open":
+        return "choose", item.id, "Fill it"
+    return "item", item.id, "Set a price" if finding.code == "unpriced" else "Edit it"
+
+
+def date_of(epoch_seconds: float) -> dt.date:
+    return dt.date.fromtimestamp(epoch_seconds)
+
+
+def currencies(it: Itinerary) -> dict[str, str]:
+    """Those that the trip's frozen rates can reach."""
+    codes = {it.currency, it.rates.base, *it.rates.per_base}
+    return {code: currency_options().get(code, code) for code in sorted(codes)}
