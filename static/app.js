@@ -32,12 +32,29 @@ document.addEventListener("submit", (event) => {
   }
 }, true);
 
-document.addEventListener("htmx:error", () => {
+let offline = false;
+
+function showOffline() {
+  offline = true;
   toast().replaceChildren(document.getElementById("offline").content.cloneNode(true));
+}
+
+document.addEventListener("htmx:error", showOffline);
+
+document.addEventListener("htmx:after:swap", ({ detail: { ctx } }) => {
+  if (ctx.response?.status === 422) document.querySelector("[aria-invalid]")?.focus();
 });
 
-document.addEventListener("htmx:after:request", ({ detail: { ctx } }) => {
-  if (ctx.response.status < 400) toast().replaceChildren();
+document.addEventListener("htmx:after:request", (event) => {
+  const { ctx } = event.detail;
+  if (ctx.response.status >= 500 && !ctx.hx.retarget) {
+    // A proxy's error page, which must not replace ours.
+    event.preventDefault();
+    showOffline();
+  } else if (ctx.response.status < 400 && (offline || ctx.request.method !== "GET")) {
+    offline = false;
+    toast().replaceChildren();
+  }
   // A form that expired is given a fresh token, so that sending it again works and nothing typed is lost.
   const token = ctx.response.headers.get("X-CSRFToken");
   if (token) {

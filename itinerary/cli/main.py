@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import click
 
-from itinerary.cli import build, builds, operate
+from itinerary.cli import build, builds, operate, users
 from itinerary.config import UserError, WorkFailed
 
 
@@ -26,6 +26,7 @@ for command in (
     operate.doctor,
     operate.backup,
     operate.restore,
+    users.users,
 ):
     cli.add_command(command)
 

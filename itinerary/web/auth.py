@@ -2,7 +2,7 @@
 
 import re
 
-from flask import Blueprint, flash, g, redirect, render_template, request, session, url_for
+from flask import Blueprint, abort, flash, g, redirect, render_template, request, session, url_for
 from flask.typing import ResponseReturnValue
 
 from itinerary.accounts import links, passwords
@@ -10,7 +10,7 @@ from itinerary.config import UserError
 from itinerary.store import agency, agents, sessions
 from itinerary.trips.money import currency_code
 from itinerary.trips.quote import Margin
-from itinerary.web.current import agent, db, public_form
+from itinerary.web.current import agent, db, identify, public_form
 from itinerary.web.errors import error_page
 from itinerary.web.forms import Form, currency_options, percentage
 
@@ -26,6 +26,7 @@ def _enter(key: str, address: str = "") -> ResponseReturnValue:
     session.clear()
     session.permanent = True
     session["key"] = key
+    session["agent"] = (identify() or abort(401)).id  # Spares an unchanged poll one query.
     # Browsers read "//host" and "/\host" as another site.
     is_ours = re.fullmatch(r"/(?![/\\])[!-~]*", address)
     return redirect(address if is_ours else url_for("trip_list.index"), 303)

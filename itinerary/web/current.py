@@ -4,11 +4,11 @@ import secrets
 from collections.abc import Callable
 from typing import Any, Literal, TypeVar, cast
 
-from flask import abort, current_app, g, redirect, request
+from flask import abort, current_app, g, redirect, request, session
 from werkzeug import Response
 
 from itinerary.jobs.runtime import Runtime
-from itinerary.store import trips
+from itinerary.store import sessions, trips
 from itinerary.store.agents import Agent
 from itinerary.store.database import Database
 from itinerary.store.trips import Trip
@@ -27,6 +27,12 @@ def db() -> Database:
 
 def agent() -> Agent:
     return cast(Agent, g.agent)
+
+
+def identify() -> Agent | None:
+    """Looks up who is signed in. The guard does this before every view that is not `public`."""
+    found = g.agent = db().read(sessions.agent_for, session["key"]) if "key" in session else None
+    return found
 
 
 def owned_trip(trip_id: str) -> Trip:

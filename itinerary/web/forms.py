@@ -2,7 +2,7 @@
 
 import datetime as dt
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Collection, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cache
@@ -26,6 +26,10 @@ class Form:
     @property
     def status(self) -> int:
         return 422 if self.errors else 200
+
+    @property
+    def first_error(self) -> str:
+        return next(iter(self.errors.values()), "")
 
     def shown(self, name: str) -> dict[str, Any]:
         """For a field macro: `ui.field("name", "Label", **form.shown("name"))`."""
@@ -73,7 +77,7 @@ def percentage(high: int) -> Callable[[str], Decimal]:
     return parse
 
 
-def one_of(options: Mapping[str, str]) -> Callable[[str], str]:
+def one_of(options: Collection[str]) -> Callable[[str], str]:
     def parse(text: str) -> str:
         if text not in options:
             raise UserError("Choose one of these.")
@@ -89,6 +93,14 @@ def calendar_date(text: str) -> dt.date:
         raise UserError("Give a date as year-month-day, such as 2031-06-05.") from None
     if not 2000 <= date.year < 2100:
         raise UserError("Give a date between the years 2000 and 2099.")
+    return date
+
+
+def future_date(text: str) -> dt.date:
+    date = calendar_date(text)
+    # It may still be yesterday where the agent is.
+    if date < dt.date.today() - dt.timedelta(1):
+        raise UserError("That date has passed. Is the year right?")
     return date
 
 

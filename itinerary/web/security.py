@@ -1,11 +1,11 @@
 """The guard before every view, and the headers after it."""
 
-from flask import Flask, Response, abort, current_app, g, request, session
+from flask import Flask, Response, abort, current_app, g, request
 from flask.sessions import SecureCookieSessionInterface
 from flask_wtf import CSRFProtect
 
 from itinerary.store import sessions
-from itinerary.web.current import access_of, db, runtime
+from itinerary.web.current import access_of, identify, runtime
 
 _POLICY = (
     "default-src 'none'; script-src 'self'; img-src 'self' data:; font-src 'self'; connect-src 'self'; "
@@ -54,12 +54,12 @@ def _guard() -> None:
     access = access_of(current_app.view_functions[request.endpoint]) if request.endpoint else "public_form"
     if access == "public":
         return
-    g.agent = db().read(sessions.agent_for, session["key"]) if "key" in session else None
+    agent = identify()
     if request.endpoint is None:
         return  # The page that says "not found" still shows who is signed in.
-    if access != "public_form" and g.agent is None:
+    if access != "public_form" and agent is None:
         abort(401)
-    if access == "admin" and not g.agent.is_admin:
+    if access == "admin" and not (agent and agent.is_admin):
         abort(403)
     current_app.extensions["csrf"].protect()
 

@@ -18,14 +18,16 @@ from itinerary.web.current import agent
 _SECTIONS = (
     ("Trips", "trip_list.index", False),
     ("Catalog", "catalog.index", False),
-    ("Agency", "agency.branding", True),
+    ("Agency", "agency.profile.branding", True),
     ("Ops", "ops.index", True),
 )
 
 
 def install(app: Flask) -> None:
     app.jinja_env.trim_blocks = app.jinja_env.lstrip_blocks = True
-    app.jinja_env.filters.update(attributes=attributes, money=money, day=day, ago=ago, counted=counted)
+    app.jinja_env.filters.update(
+        attributes=attributes, money=money, day=day, ago=ago, duration=duration, counted=counted
+    )
     app.jinja_env.globals.update(sections=_sections)
     app.url_defaults(_fingerprint_static_files)
 
@@ -49,9 +51,13 @@ def day(date: dt.date, weekday: bool = False, year: bool = True) -> str:
     return (f"{date:%a} " if weekday else "") + f"{date.day} {date:%b}" + (f" {date.year}" if year else "")
 
 
+def duration(seconds: float) -> str:
+    return format_timedelta(dt.timedelta(seconds=seconds), locale="en")
+
+
 def ago(epoch_seconds: float) -> str:
     seconds = time.time() - epoch_seconds
-    return "just now" if seconds < 60 else f"{format_timedelta(dt.timedelta(seconds=seconds), locale='en')} ago"
+    return "just now" if seconds < 60 else f"{duration(seconds)} ago"
 
 
 def counted(number: int, one: str, many: str = "") -> str:

@@ -6,6 +6,7 @@ from itsdangerous import URLSafeTimedSerializer
 from werkzeug.datastructures import Headers
 from werkzeug.security import generate_password_hash
 
+from itinerary.builds.submit import submit
 from itinerary.store import agents, sessions, trips
 from itinerary.trips.brief import Brief
 from itinerary.web.app import create_app
@@ -38,13 +39,12 @@ def signed_in(app, email, *, is_admin=False):
     browser.agent = db.write(agents.add, email, password_hash=_QUICK_HASH, is_admin=is_admin)
     with browser.session_transaction() as session:
         session["key"] = db.write(sessions.start, browser.agent.id)
+        session["agent"] = browser.agent.id
     return browser
 
 
 def build_trip(runtime, agent, **answers):
     """Builds a trip from the sample through the real stages, and returns its row."""
-    from itinerary.builds.submit import submit
-
     start = dt.date.today() + dt.timedelta(120)
     usual = {"client": "Sample family", "adults": 2, "destinations": ["Lisbon"], "start_date": start, "nights": 3}
     trip_id = runtime.db.write(trips.create, agent.id)

@@ -1,0 +1,27 @@
+"""What an agent should know before building, though none of it stops the build."""
+
+from collections.abc import Iterator
+
+from itinerary.planners.catalog.destinations import cities_to_visit
+from itinerary.planners.library import Library
+from itinerary.trips.brief import Brief
+from itinerary.trips.money import Rates
+from itinerary.trips.places import fold
+
+
+def uncovered(brief: Brief, library: Library) -> Iterator[str]:
+    """For builds with no model."""
+    covered = {fold(place.city) for place in library.covered()}
+    if missing := [place.city for place in cities_to_visit(brief, library, []) if fold(place.city) not in covered]:
+        yield (
+            f"Neither your catalog nor the sample covers {', '.join(missing)}, so those days will have open slots. "
+            "Fill them by hand afterwards, import suppliers first, or connect a model."
+        )
+
+
+def unconvertible(currency: str, rates: Rates) -> Iterator[str]:
+    if currency != rates.base and currency not in rates.per_base:
+        yield (
+            f"The agency has no exchange rate for {currency}, so prices in other currencies will be left to quote. "
+            "An admin can add the rate under Agency."
+        )

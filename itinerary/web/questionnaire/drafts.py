@@ -1,0 +1,79 @@
+"""Where a trip's answers come from, and how they are kept."""
+
+import re
+from typing import Any
+
+from sqlalchemy import Connection
+
+from itinerary.config import UserError
+from itinerary.planners.library import Library
+from itinerary.store import agency, jobs, trips
+from itinerary.store.agents import Agent
+from itinerary.store.trips import Trip
+from itinerary.store.versions import StaleVersion
+from itinerary.trips.brief import Brief
+from itinerary.trips.shapes import new_id
+from itinerary.web.current import db, runtime
+from itinerary.web.questionnaire.prefill import answers_in
+from itinerary.web.questionnaire.questions import QUESTIONS, Answers, Question
+from itinerary.web.questionnaire.readers import Setting
+from itinerary.web.questionnaire.reading import Reading
+
+# Among the answers: the numbers of the questions that have been answered or skipped.
+PASSED = "passed"
+
+
+def all_passed(answers: Answers) -> Answers:
+    return answers | {PASSED: [question.number for question in QUESTIONS]}
+
+
+def answers_of(trip: Trip) -> Answers:
+    """Once a trip is built its brief is the truth. A trip from the command line never had anything else."""
+    if trip.brief and (trip.version or not trip.answers):
+        return all_passed(
+            answers_in(Brief.model_validate(trip.brief), trip.currency or db().read(agency.load).currency)
+        )
+    return trip.answers
+
+
+def read(answers: Answers, trip: Trip | None = None) -> Reading:
+    setting = Setting(Library(db(), with_sample=True), built=bool(trip and trip.version))
+    return Reading(answers, setting, db().read(agency.load).currency)
+
+
+def _columns(reading: Reading) -> dict[str, Any]:
+    fields = reading.fields
+    dates = {"start_date": fields.get("start_date"), "nights": fields.get("nights")}
+    return trips.labels(fields.get("client", ""), fields.get("destinations", [])) | dates | {"answers": reading.answers}
+
+
+def start(connection: Connection, agent: Agent, wanted_id: str, reading: Reading) -> str:
+    """The form brings the id, so a double click makes one draft."""
+    trip = trips.get(connection, wanted_id)
+    if trip and trip.agent_id == agent.id and trip.brief is None and trip.answers == reading.answers:
+        return trip.id
+    trip_id = wanted_id if trip is None and re.fullmatch("[0-9a-f]{12}", wanted_id) else new_id()
+    trips.create(connection, agent.id, id=trip_id, **_columns(reading))
+    return trip_id
+
+
+def save(connection: Connection, trip_id: str, reading: Reading) -> None:
+    job = jobs.latest_for_trip(connection, trip_id)
+    if job and (job.active or job.status == "done"):
+        raise UserError("This trip is being built. Once it is ready, save this answer again to change it.")
+    trips.change(connection, trip_id, **_columns(reading))
+
+
+def revise(trip: Trip, question: Question, reading: Reading, seen_version: str) -> str | None:
+    """Applies one changed answer to a built trip. Returns the id of the job that this needs, if any."""
+    if seen_version != str(trip.version):
+        raise UserError(f"{StaleVersion()} Check your answer, then save it again.")
+    before = read(answers_of(trip), trip)
+    # Bookings may fall outside new dates: they stay, and the trip's page flags them.
+    if broken := [other for other in reading.at_fault if other not in before.at_fault and other.key != "booked"]:
+        raise UserError(f"{broken[0].label}: {reading.forms[broken[0]].first_error}")
+    from itinerary.editing.answers import apply_brief
+
+    old = before.parts.get(question, {})
+    changed = {name: value for name, value in reading.parts[question].items() if (name, value) not in old.items()}
+    return apply_brief(runtime(), trip, Brief.model_validate((trip.brief or {}) | changed)) if changed else None

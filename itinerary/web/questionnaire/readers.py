@@ -1,0 +1,121 @@
+"""From each question's fields, as typed, to its part of the brief."""
+
+import datetime as dt
+import re
+from dataclasses import dataclass
+from typing import Any, get_args
+
+from itinerary.config import UserError
+from itinerary.planners.library import Library
+from itinerary.trips.brief import MAX_ANSWER_CHARACTERS, MAX_NIGHTS, MAX_TRAVELLERS, Meal, Pace
+from itinerary.trips.money import currency_code
+from itinerary.trips.places import country_code
+from itinerary.trips.shapes import printable
+from itinerary.trips.typed_amounts import parse_amount
+from itinerary.web.forms import Form, calendar_date, clock_time, future_date, one_of, percentage, whole_number
+from itinerary.web.questionnaire import bookings
+from itinerary.web.questionnaire.stops import stops_in
+
+Part = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class Setting:
+    library: Library
+    built: bool  # Such a trip may be under way, or over.
+
+
+def _phrases(form: Form, name: str, *, ticked: str = "", separators: str = ",;\n") -> list[str]:
+    typed = [*form.values.get(ticked, []), *re.split(f"[{separators}]", form.text(name))]
+    phrases = list(dict.fromkeys(filter(None, map(printable, typed))))
+    if sum(map(len, phrases)) > MAX_ANSWER_CHARACTERS:
+        form.refuse(name or ticked, f"An answer holds at most {MAX_ANSWER_CHARACTERS:,} characters.")
+    return phrases
+
+
+def _ages(text: str) -> list[int]:
+    ages = [age for age in re.split(r"[\s,;&]+|\band\b", text) if age]
+    if not all(re.fullmatch("0?[0-9]|1[0-7]", age) for age in ages):
+        raise UserError("Give each child's age from 0 to 17, such as 7, 11. From 18 they count as adults.")
+    return list(map(int, ages))
+
+
+def who(form: Form, _: Setting) -> Part:
+    adults = form.read("adults", whole_number(1, MAX_TRAVELLERS), required="Say how many adults travel.")
+    ages = form.read("child_ages", _ages) or []
+    if (party := (adults or 0) + len(ages)) > MAX_TRAVELLERS:
+        form.refuse("child_ages", f"A trip takes at most {MAX_TRAVELLERS} travellers; this makes {party}.")
+    return {"client": form.text("client"), "adults": adults, "child_ages": ages}
+
+
+def occasion(form: Form, _: Setting) -> Part:
+    return {"occasion": form.text("occasion")}
+
+
+def where(form: Form, setting: Setting) -> Part:
+    needed = "Name at least one city or country."
+    return {"destinations": form.read("destinations", lambda text: stops_in(text, setting.library), required=needed)}
+
+
+def when(form: Form, setting: Setting) -> Part:
+    start = form.read("start_date", calendar_date if setting.built else future_date, required="Give the first day.")
+    nights = form.read("nights", whole_number(1, MAX_NIGHTS), required="Say how many nights they stay.")
+    return {"start_date": start, "nights": nights}
+
+
+def booked(form: Form, _: Setting) -> Part:
+    return {"origin": form.text("origin"), "booked": bookings.read(form)}
+
+
+def budget(form: Form, _: Setting) -> Part:
+    chosen = form.read("currency", currency_code)
+    amount, named = form.read("budget", lambda text: parse_amount(text, chosen)) or (None, None)
+    if amount == 0:
+        form.refuse("budget", "Give an amount above 0, or leave this empty.")
+    limit = {
+        "amount": amount,
+        "currency": named or chosen,
+        "per_person": form.text("budget_for") == "person",
+        "includes_flights": bool(form.text("includes_flights")),
+    }
+    return {"budget": limit if amount else None, "markup_percent": form.read("markup", percentage(1000))}
+
+
+def lodging(form: Form, _: Setting) -> Part:
+    rooms = form.read("rooms", whole_number(1, MAX_TRAVELLERS))
+    needs = _phrases(form, "more_needs", ticked="needs")
+    return {"lodging": {"style": form.text("style"), "rooms": rooms, "needs": needs}}
+
+
+def interests(form: Form, _: Setting) -> Part:
+    return {
+        "interests": _phrases(form, "more_interests", ticked="interests"),
+        "must_do": _phrases(form, "must_do", separators=";\n"),
+    }
+
+
+def pace(form: Form, _: Setting) -> Part:
+    earliest = form.read("earliest_start", clock_time)
+    return {"pace": form.read("pace", one_of(get_args(Pace))) or "balanced", "earliest_start": earliest or dt.time(9)}
+
+
+def food(form: Form, _: Setting) -> Part:
+    wishes = {
+        "diets": _phrases(form, "more_diets", ticked="diets"),
+        "allergies": _phrases(form, "allergies"),
+        "cuisines": _phrases(form, "cuisines"),
+        "meals": [meal for meal in get_args(Meal) if meal in form.values["meals"]],
+    }
+    return {"food": wishes}
+
+
+def mobility(form: Form, _: Setting) -> Part:
+    prefer, avoid = _phrases(form, "", ticked="prefer"), _phrases(form, "", ticked="avoid")
+    if both := sorted(set(prefer) & set(avoid)):
+        form.refuse("avoid", f"{both[0].capitalize()} is both preferred and avoided. Untick one.")
+    return {"mobility": form.text("mobility"), "transport": {"prefer": prefer, "avoid": avoid}}
+
+
+def notes(form: Form, _: Setting) -> Part:
+    passports = [country_code(name) or name for name in _phrases(form, "passports")]
+    return {"passports": passports, "notes": form.text("notes")}

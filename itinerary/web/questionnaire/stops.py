@@ -1,0 +1,48 @@
+"""A route as people type it: one stop on each line, or "Lisbon, Évora and Porto" on one."""
+
+import re
+
+from itinerary.config import UserError
+from itinerary.planners.library import Library
+from itinerary.planners.sample.gazetteer import split_place
+from itinerary.trips.brief import MAX_STOPS
+from itinerary.trips.places import country_code, fold
+
+MAX_NAME_CHARACTERS = 200
+_TOO_MANY = f"A trip has at most {MAX_STOPS} stops."
+
+
+def stops_in(text: str, library: Library) -> list[str]:
+    # Each part costs a look in the catalog, so an absurd number is refused unread.
+    if len(re.findall(r"[,;\n→>&]+| and ", text)) > 4 * MAX_STOPS:
+        raise UserError(_TOO_MANY)
+    lines = [line.strip(" ,.\t") for line in re.split(r"[;\n→]|-?>", text) if fold(line)]
+    stops = [stop for line in lines for stop in _stops_on(line, library)]
+    if not stops:
+        raise UserError("Name at least one city or country.")
+    if len(stops) > MAX_STOPS:
+        raise UserError(f"{_TOO_MANY} This has {len(stops)}.")
+    if max(map(len, stops)) > MAX_NAME_CHARACTERS:
+        raise UserError(f"A place's name holds at most {MAX_NAME_CHARACTERS} characters. Put each on its own line.")
+    return stops
+
+
+def _stops_on(line: str, library: Library) -> list[str]:
+    first, *rest = re.split(r"(, and |,| and | & )", line)
+    stops = [first]
+    for joint, part in zip(rest[::2], rest[1::2], strict=True):
+        if _ends_before(stops[-1], joint, part, library):
+            stops.append(part)
+        else:
+            stops[-1] += joint + part
+    return [stop.strip() for stop in stops if fold(stop)]
+
+
+def _ends_before(stop: str, joint: str, part: str, library: Library) -> bool:
+    """ "Porto, Portugal" and "Paris, Texas" are one stop each; "Porto, Rome" and "Portugal, Spain" are two."""
+    if country_code(stop):
+        return fold(stop) != fold(part)
+    if joint == "," and split_place(f"-, {part}")[1] and not split_place(stop)[1]:
+        # The part can mean a country or a state. So can New York, which after London is a stop of its own.
+        return bool(library.place(stop) and library.place(part) and not library.place(f"{stop}, {part}"))
+    return bool(library.place(stop) or split_place(stop)[1])

@@ -1,0 +1,179 @@
+"""Starting a trip, one page for each question, and the review."""
+
+import datetime as dt
+
+from flask import Blueprint, abort, flash, redirect, render_template, request, url_for
+from flask.typing import ResponseReturnValue
+
+from itinerary.builds.submit import submit
+from itinerary.config import UserError
+from itinerary.store import agency, jobs, trip_list
+from itinerary.store.trips import Trip
+from itinerary.trips import brief as limits
+from itinerary.trips.brief import Brief
+from itinerary.trips.places import country_name
+from itinerary.trips.shapes import new_id
+from itinerary.web.current import agent, db, go_to, owned_trip, runtime
+from itinerary.web.forms import Form, currency_options
+from itinerary.web.questionnaire import advice, bookings, drafts
+from itinerary.web.questionnaire.examples import EXAMPLES
+from itinerary.web.questionnaire.prefill import answers_in, preferences_in
+from itinerary.web.questionnaire.questions import QUESTIONS, Answers, Question
+from itinerary.web.questionnaire.reading import Reading
+
+blueprint = Blueprint("questionnaire", __name__)
+blueprint.add_app_template_global(new_id)
+blueprint.add_app_template_global(lambda: EXAMPLES, "examples")
+blueprint.add_app_template_filter(country_name)
+
+
+@blueprint.route("/trips/new", methods=["GET", "POST"])
+def new() -> ResponseReturnValue:
+    """The first question. Nothing is stored until it is answered."""
+    earlier = owned_trip(request.args["like"]).brief if "like" in request.args else None
+    first = QUESTIONS[0]
+    typed = first.posted(request.form) if request.method == "POST" else {}
+    if typed and not earlier:
+        earlier = db().read(trip_list.last_brief_for, agent(), typed["client"])
+    preferences = preferences_in(Brief.model_validate(earlier)) if earlier else {}
+    reading = drafts.read(preferences | typed | {drafts.PASSED: [1] if typed else []})
+    if not typed or first in reading.at_fault:
+        return _page(None, first, reading, with_errors=bool(typed))
+    trip_id = db().write(drafts.start, agent(), request.form.get("draft", ""), reading)
+    if preferences:
+        flash("This client's preferences are filled in from their last trip. Check them as you go.", "info")
+    return redirect(url_for(".step", trip_id=trip_id, number=2), 303)
+
+
+@blueprint.post("/trips/example")
+def example() -> ResponseReturnValue:
+    brief = (EXAMPLES.get(request.form["name"]) or abort(404)).brief(dt.date.today())
+    reading = drafts.read(drafts.all_passed(answers_in(brief, db().read(agency.load).currency)))
+    trip_id = db().write(drafts.start, agent(), request.form.get("draft", ""), reading)
+    return go_to(url_for(".review", trip_id=trip_id))
+
+
+@blueprint.get("/trips/<trip_id>/questions")
+def resume(trip_id: str) -> ResponseReturnValue:
+    passed = drafts.answers_of(owned_trip(trip_id)).get(drafts.PASSED, [])
+    return redirect(_address(trip_id, next((each.number for each in QUESTIONS if each.number not in passed), 0)))
+
+
+@blueprint.route("/trips/<trip_id>/questions/<int:number>", methods=["GET", "POST"])
+def step(trip_id: str, number: int) -> ResponseReturnValue:
+    trip = owned_trip(trip_id)
+    question = QUESTIONS[number - 1] if 1 <= number <= len(QUESTIONS) else abort(404)
+    answers = drafts.answers_of(trip)
+    if request.method != "POST":
+        if _being_built(trip):
+            return go_to(url_for("progress.show", trip_id=trip_id))
+        return _page(trip, question, drafts.read(answers, trip), with_errors="review" in request.args)
+
+    skipped = question.optional and "skip" in request.form
+    typed = {} if skipped else question.posted(request.form)
+    reworked = None if skipped else _reworked(question, typed)
+    reading = drafts.read(question.without(answers) | (reworked or typed), trip)
+    # Going back or to another question keeps a half-made answer without judging it.
+    elsewhere = None if trip.version else request.form.get("go", type=int)
+    refused = not reworked and elsewhere is None and question in reading.at_fault
+    accepted = not reworked and elsewhere is None and not refused
+    try:
+        if accepted and trip.version:
+            job_id = drafts.revise(trip, question, reading, request.form.get("version", ""))
+            return go_to(url_for("progress.show" if job_id else "trip.show", trip_id=trip_id))
+        if accepted:
+            reading.answers[drafts.PASSED] = sorted({*answers.get(drafts.PASSED, []), number})
+        if not trip.version:
+            db().write(drafts.save, trip_id, reading)
+    except UserError as error:
+        return _page(trip, question, reading, problem=str(error))
+    if reworked or refused:
+        return _page(trip, question, reading, with_errors=refused)
+    onwards = 0 if "review" in request.args else number + 1
+    return redirect(_address(trip_id, onwards if elsewhere is None else elsewhere), 303)
+
+
+@blueprint.route("/trips/<trip_id>/review", methods=["GET", "POST"])
+def review(trip_id: str) -> ResponseReturnValue:
+    trip = owned_trip(trip_id)
+    if _being_built(trip) or (request.method == "POST" and trip.version):
+        return go_to(url_for("progress.show", trip_id=trip_id))
+    reading = drafts.read(drafts.answers_of(trip), trip)
+    brief = None if reading.at_fault or trip.version else reading.brief
+    if request.method == "POST" and brief:
+        submit(runtime(), trip_id, brief)
+        return go_to(url_for("progress.show", trip_id=trip_id))
+    warnings: list[str] = []
+    if brief:
+        currency = (brief.budget and brief.budget.currency) or db().read(agency.load).currency
+        warnings += advice.unconvertible(currency, db().read(agency.load_rates))
+        if runtime().settings.planner == "catalog":
+            warnings += advice.uncovered(brief, reading.setting.library)
+    page = _render("review", trip, reading, warnings=warnings)
+    return page, 422 if request.method == "POST" else 200, _arrival()
+
+
+def _being_built(trip: Trip) -> bool:
+    job = None if trip.version else db().read(jobs.latest_for_trip, trip.id)
+    return job is not None and job.active
+
+
+def _reworked(question: Question, typed: Answers) -> Answers | None:
+    """The answer after a button that changes the form and stays on it."""
+    form = request.form
+    if question.key == "booked" and "add" in form:
+        return bookings.with_row(typed, form["add"])
+    if question.key == "booked" and "remove" in form:
+        return bookings.without_row(typed, form["remove"])
+    if question.key == "where" and "add" in form:
+        return {"destinations": f"{typed['destinations'].strip()}\n{form['add']}".strip()}
+    return None
+
+
+def _address(trip_id: str, number: int) -> str:
+    """Of that question; any other number means the review."""
+    if 1 <= number <= len(QUESTIONS):
+        return url_for(".step", trip_id=trip_id, number=number)
+    return url_for(".review", trip_id=trip_id)
+
+
+def _arrival() -> dict[str, str]:
+    """Has htmx treat the answer to a GET as a new page."""
+    if request.method == "POST":
+        return {}
+    address = request.script_root + request.full_path.rstrip("?")
+    return {"HX-Push-Url": address, "HX-Reswap": "outerHTML show:top showTarget:body"}
+
+
+def _render(name: str, trip: Trip | None, reading: Reading, **context: object) -> str:
+    return render_template(
+        f"questionnaire/{name}.html",
+        trip=trip,
+        built=bool(trip and trip.version),
+        reading=reading,
+        questions=QUESTIONS,
+        passed=reading.answers.get(drafts.PASSED, []),
+        settings=runtime().settings,
+        **context,
+    )
+
+
+def _page(
+    trip: Trip | None, question: Question, reading: Reading, *, with_errors: bool = False, problem: str = ""
+) -> ResponseReturnValue:
+    form = reading.forms[question] if with_errors else Form(reading.forms[question].values)
+    lists_cities = question.key == "where" and runtime().settings.planner == "catalog"
+    page = _render(
+        "step",
+        trip,
+        reading,
+        question=question,
+        form=form,
+        problem=problem,
+        limits=limits,
+        covered=reading.setting.library.covered() if lists_cities else [],
+        currencies=currency_options,
+        zones=bookings.zones,
+    )
+    status = 200 if request.method != "POST" else 409 if problem else form.status
+    return page, status, _arrival()
