@@ -41,7 +41,10 @@ def render_calendar(view: ClientView, trip_id: str) -> bytes:
 
 def _zones_by_city(view: ClientView) -> dict[str, str]:
     places = [place for stop in view.stops for place in (stop, *stop.day_trips)]
-    return {fold(place.city): zone_at(place) for place in places}
+    zones = {fold(place.city): zone for place in places if (zone := zone_at(place))}
+    # A sight in a nearby town keeps the clock of that day's stop.
+    visits = ((entry, day) for day in view.days for entry in day.entries if entry.kind != "transport")
+    return {fold(entry.city): zones.get(fold(day.city), "") for entry, day in visits} | zones
 
 
 def _add_times(event: Event, entry: Entry, zones: dict[str, str]) -> None:

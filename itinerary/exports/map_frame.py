@@ -2,14 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from functools import cached_property
 from itertools import groupby, pairwise
 from typing import Self
 
 from itinerary.exports.outlines import Point, rings_within
 
 _SMALLEST_SPAN_DEGREES = 4.5
-_MARGIN_X, _MARGIN_Y = 120, 62
+_MARGIN_X, _MARGIN_Y = 120, 55
 _OVERHANG = 30
+_ZOOMS = (1, 1.6, 2.5, 4, 7, 12)
+_ENOUGH_OUTLINE_CHARACTERS = 2600
 
 
 def _mercator(latitude: float) -> float:
@@ -41,13 +44,19 @@ class Frame:
             down / (height - 2 * _MARGIN_Y),
             _SMALLEST_SPAN_DEGREES / width,
         )
-        left = west + across / 2 - degrees_a_pixel * width / 2
-        top = min(norths) + down / 2 + degrees_a_pixel * height / 2
-        return cls(width, height, left, top, 1 / degrees_a_pixel)
+        # Inland, the view widens until it holds enough coast or border to say where it is.
+        for zoom in _ZOOMS if max(across, down) < 1 else _ZOOMS[:2]:
+            scale = degrees_a_pixel * zoom
+            left, top = west + (across - scale * width) / 2, min(norths) + (down + scale * height) / 2
+            frame = cls(width, height, left, top, 1 / scale)
+            if sum(map(len, frame.land)) > _ENOUGH_OUTLINE_CHARACTERS or scale * width > 40:
+                break
+        return frame
 
     def place(self, longitude: float, latitude: float) -> Point:
         return self._project(self.west + (longitude - self.west) % 360, latitude)
 
+    @cached_property
     def land(self) -> list[str]:
         """An SVG path for each ring of land in view."""
         east, bottom = self.west + self.width / self.pixels_a_degree, self.top - self.height / self.pixels_a_degree

@@ -31,6 +31,16 @@ def render_pdf(view: ClientView, logo: bytes | None) -> bytes:
     return typst.compile(CLIENT_TEMPLATES / "print.typ", font_paths=_fonts(), sys_inputs=inputs)
 
 
+def route_png(view: ClientView) -> bytes | None:
+    """The map as a picture, for the workbook."""
+    if not (svg := route_svg(view, height=335, font_size=13)):
+        return None
+    source = b"#set page(width: auto, height: auto, margin: 0pt); #image(bytes(sys.inputs.route), width: 10in)"
+    png = typst.compile(source, font_paths=_fonts(), sys_inputs={"route": str(svg)}, format="png")
+    assert isinstance(png, bytes)
+    return png
+
+
 def _as_svg(png: bytes) -> str:
     # Typst's inputs are text only.
     image = f'<image width="310" height="100" href="data:image/png;base64,{b64encode(png).decode()}"/>'

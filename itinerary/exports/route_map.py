@@ -33,7 +33,7 @@ class _Pin:
     label_at: Point | None = None  # None where there is no room.
 
 
-def route_svg(view: ClientView, *, height: int = 520, font_size: float = 21) -> Markup:
+def route_svg(view: ClientView, *, height: int = 520, font_size: float = 23) -> Markup:
     """Empty when no stop has coordinates."""
     stops = [(number, stop, point) for number, stop in enumerate(view.stops, 1) if (point := _point(stop))]
     if not stops:
@@ -49,7 +49,7 @@ def route_svg(view: ClientView, *, height: int = 520, font_size: float = 21) -> 
     for _, trip, point in trips:
         if point not in pins:
             pins[point] = _pin(trip, frame.place(*point), font_size * 0.2, font_size * 0.8, pins)
-    legs = [_arc(pins[start].at, pins[end].at) for (*_, start), (*_, end) in pairwise(stops) if start != end]
+    legs = _arcs([pins[point].at for *_, point in stops])
     _place_labels(list(pins.values()), legs, frame)
     svg = templates.get_template("route.svg").render(
         view=view,
@@ -83,10 +83,15 @@ def _pin(place: Place, at: Point, radius: float, font_size: float, pins: dict[Po
     return _Pin(name, (round(x, 1), round(y, 1)), round(radius, 1), round(font_size, 1))
 
 
-def _arc(start: Point, end: Point) -> tuple[Point, Point, Point]:
-    """A gentle curve, always to the same hand, so that a way out and its way back stay apart."""
-    (x, y), (end_x, end_y) = start, end
-    return start, (round((x + end_x) / 2 + (end_y - y) * 0.16), round((y + end_y) / 2 - (end_x - x) * 0.16)), end
+def _arcs(route: list[Point]) -> list[tuple[Point, Point, Point]]:
+    """Gentle curves that bulge outward, so that a round trip's legs stay apart."""
+    hops = [(start, end) for start, end in pairwise(route) if start != end]
+    winding = sum(x * end_y - end_x * y for (x, y), (end_x, end_y) in pairwise([*route, route[0]]))
+    bulge = math.copysign(0.15, round(winding))
+    return [
+        ((x, y), (round((x + to_x) / 2 + (to_y - y) * bulge), round((y + to_y) / 2 - (to_x - x) * bulge)), (to_x, to_y))
+        for (x, y), (to_x, to_y) in hops
+    ]
 
 
 def _along(start: Point, bend: Point, end: Point) -> Iterator[Point]:

@@ -10,21 +10,29 @@
   font: ("Libertinus Serif", "Noto Sans CJK JP", "Noto Sans Arabic", "Noto Sans Thai"),
   size: 10.5pt, fill: ink, number-type: "old-style",
 )
-#set par(leading: 0.58em, spacing: 0.9em)
+#set par(leading: 0.64em, spacing: 0.9em)
 #set list(marker: text(fill: soft)[–])
 #show heading: set text(weight: "regular")
 #show heading.where(level: 1): title => block(above: 40pt, below: 20pt, sticky: true, text(size: 25pt, fill: deep, title.body))
-#show heading.where(level: 2): title => block(above: 8pt, below: 9pt, sticky: true, text(size: 16pt, title.body))
+#show heading.where(level: 2): title => block(above: 10pt, below: 10pt, sticky: true, text(size: 17pt, title.body))
 
+// A day that runs over a page is named again at the top of the next.
+#let running-head = context {
+  let earlier = query(selector(<entry>).before(here())).at(-1, default: none)
+  let next = query(selector(<entry>).after(here())).at(0, default: none)
+  if earlier != none and next != none and earlier.value == next.value { eyebrow(next.value + ", continued", fill: muted, size: 7pt) }
+}
 // Only the pages that show a mark explain it.
-#set page(paper: sys.inputs.paper, margin: (x: 24mm, top: 24mm, bottom: 28mm), footer-descent: 25%, footer: context {
+#let foot = context {
   set text(size: 8pt, fill: muted)
   let marks = query(<mark>).filter(mark => mark.location().page() == here().page()).map(mark => mark.value)
-  block(height: 18pt, below: 4pt, align(bottom, view.footnotes.pairs().filter(((mark, _)) => mark in marks).map(pair => pair.join(" ")).join(linebreak())))
+  let notes = view.footnotes.pairs().filter(((mark, _)) => mark in marks).map(pair => emph(pair.join(" ")))
+  block(height: 18pt, below: 9pt, align(bottom, notes.join(linebreak())))
   grid(columns: (1fr, auto), eyebrow(agency.name, fill: muted, size: 6.5pt), counter(page).display())
-})
+}
+#set page(paper: sys.inputs.paper, margin: (x: 24mm, top: 25mm, bottom: 29mm), header: running-head, footer: foot, footer-descent: 18%)
 
-#page(margin: 0pt, footer: none, grid(
+#page(margin: 0pt, header: none, footer: none, grid(
   columns: 1fr,
   rows: (19%, 1fr, 17%),
   align: center + horizon,
@@ -34,7 +42,7 @@
     set text(fill: white)
     if view.client != "" { eyebrow("Prepared for " + view.client, fill: white, size: 8.5pt) }
     let letters = view.title.clusters().len()
-    block(above: 26pt, below: 28pt, par(leading: 0.45em, linebreaks: "optimized", text(size: if letters < 60 { 38pt } else if letters < 160 { 26pt } else { 15pt }, view.title)))
+    block(above: 26pt, below: 28pt, text(size: if letters < 60 { 36pt } else if letters < 160 { 26pt } else { 15pt }, par(leading: 0.5em, view.title)))
     line(length: 16mm, stroke: 0.6pt + soft)
     block(above: 28pt, text(size: 15pt, view.dates_text))
     block(above: 11pt, text(size: 11pt, style: "italic", dotted(counted(view.nights, "night"), view.party_text)))
@@ -56,29 +64,12 @@
   block(above: 15pt, breakable: not is-short(stop.summary), grid(
     columns: (9mm, 45mm, 1fr),
     text(size: 14pt, fill: deep, number-type: "lining", str(index + 1)),
-    pad(right: 4mm)[#text(size: 14pt, stop.city) \ #small(stop.dates_text) \ #small(counted(stop.nights, "night"))],
+    pad(right: 4mm)[#text(size: 14pt, stop.city) #h(0.6em) #box(small(emph(counted(stop.nights, "night")))) \ #small(stop.dates_text)],
     pad(top: 2pt, {
       prose(stop.summary)
-      if stop.hotel != "" { block(above: 7pt, small(emph("Staying at " + stop.hotel))) }
+      if stop.day_trips != () { block(above: 7pt, small(emph("Day trips: " + stop.day_trips.map(place => place.city).join(", ")))) }
     }),
   ))
-}
-
-#pagebreak(weak: true)
-= Day by day
-#for day in view.days {
-  block(above: 26pt, below: 0pt, sticky: true, width: 100%, stroke: (top: 0.6pt + deep), inset: (top: 10pt), {
-    eyebrow(dotted(day.label, day.date_text, day.city))
-    heading(level: 2, day.title)
-    text(style: "italic", fill: muted, prose(day.summary))
-  })
-  for (index, entry) in day.entries.enumerate() {
-    timeline-entry(entry, sticky: index + 1 == day.entries.len() and day.overnight != "")
-  }
-  if day.entries == () { block(above: 12pt, emph[The day is yours.]) }
-  if day.overnight != "" {
-    block(above: 13pt, grid(columns: (21mm, 1fr), text(size: 10pt, fill: deep, style: "italic")[Overnight], day.overnight))
-  }
 }
 
 #let stays = view.entries.filter(entry => entry.kind == "hotel")
@@ -87,7 +78,7 @@
   #for stay in stays {
     block(spacing: 0pt, breakable: not is-short(stay.description, stay.note), ruled(
       (54mm, 1fr),
-      pad(y: 4pt, right: 4mm)[#eyebrow(stay.city) \ #small(stay.timing) #if stay.rooms > 0 [\ #small(counted(stay.rooms, "room"))]],
+      pad(y: 4pt, right: 4mm)[#eyebrow(stay.city) \ #small(stay.timing) \ #small(dotted(stay.facts, if stay.rooms > 0 { counted(stay.rooms, "room") }))],
       pad(y: 4pt, {
         set block(spacing: 7pt)
         block(text(size: 14pt, named(stay)))
@@ -97,27 +88,42 @@
   }
 ]
 
-#block(above: 40pt, breakable: pricing.by_item)[
-  = The price
-  #for category in pricing.categories {
-    block(spacing: 0pt, sticky: category.entries != (), ruled((1fr, auto), [#text(size: 12pt, category.name)#h(0.9em)#small(emph(category.detail))], text(size: 12pt, amount(category.price))))
-    if category.entries != () {
-      block(above: 0pt, below: 6pt, text(size: 9.5pt, grid(
-        columns: (1fr, 42mm, 28mm), inset: (y: 3.5pt), align: (left, left, right),
-        ..category.entries.map(entry => (pad(x: 4mm, entry.name), small(entry.quantity), amount(entry.price))).flatten(),
-      )))
-    }
+= Day by day
+#for day in view.days {
+  block(above: 32pt, below: 0pt, sticky: true, width: 100%, stroke: (top: 0.6pt + deep), inset: (top: 12pt, bottom: 2pt), {
+    eyebrow(dotted(day.label, day.date_text, day.city))
+    heading(level: 2, day.title)
+    text(style: "italic", fill: muted, prose(day.summary))
+  })
+  for (index, entry) in day.entries.enumerate() {
+    timeline-entry(entry, day.label + " · " + day.date_text, sticky: if index + 1 == day.entries.len() { day.overnight != "" } else { index == 0 })
   }
-  #block(above: 4pt, below: 10pt, width: 100%, fill: tint, stroke: (top: 0.8pt + deep), inset: 16pt, breakable: false, grid(
-    columns: (1fr, auto), align: (left + horizon, right + horizon),
-    {
-      eyebrow("Total for " + view.party_text)
-      if pricing.per_person != none { block(above: 8pt)[#amount(pricing.per_person) per person] }
-    },
-    text(size: 22pt, fill: deep, amount(pricing.total)),
-  ))
-  #small(pricing.remarks.join(" "))
-]
+  if day.entries == () and day.summary == "" { block(above: 12pt, emph[The day is yours.]) }
+  if day.overnight != "" {
+    block(above: 16pt, grid(columns: (21mm, 1fr), text(size: 10pt, fill: deep, style: "italic")[Overnight], day.overnight))
+  }
+}
+
+#pagebreak(weak: true)
+= The price
+#for category in pricing.categories {
+  block(spacing: 0pt, sticky: category.entries != (), ruled((1fr, auto), [#text(size: 12pt, category.name)#h(0.9em)#small(emph(category.detail))], text(size: 12pt, amount(category.price))))
+  if category.entries != () {
+    block(above: 0pt, below: 6pt, text(size: 9.5pt, grid(
+      columns: (1fr, 42mm, 28mm), inset: (y: 3.5pt), align: (left, left, right),
+      ..category.entries.map(entry => (pad(x: 4mm, entry.name), small(entry.quantity), amount(entry.price))).flatten(),
+    )))
+  }
+}
+#block(above: 4pt, below: 10pt, width: 100%, fill: tint, stroke: (top: 0.8pt + deep), inset: 16pt, breakable: false, grid(
+  columns: (1fr, auto), align: (left + horizon, right + horizon),
+  {
+    eyebrow("Total for " + view.party_text)
+    if pricing.per_person != none { block(above: 8pt)[#amount(pricing.per_person) per person] }
+  },
+  text(size: 22pt, fill: deep, amount(pricing.total)),
+))
+#small(pricing.remarks.join(" "))
 #if pricing.instalments != () {
   minor[Payments]
   block(breakable: false, ruled((40mm, 1fr, auto), align: (left, left, right), ..pricing.instalments.map(due => (due.name, small(due.date_text), amount(due.price))).flatten()))
@@ -132,6 +138,7 @@
 }
 
 #if view.checklist != () or view.advice != () [
+  #pagebreak(weak: true)
   = Before you go
   #for task in view.checklist {
     block(spacing: 0pt, breakable: not is-short(task.text), ruled(
@@ -146,3 +153,11 @@
     prose(note.text)
   }
 ]
+
+#if contact != none {
+  block(above: 44pt, width: 100%, breakable: false, align(center, {
+    line(length: 16mm, stroke: 0.6pt + soft)
+    block(above: 16pt, text(size: 14pt, fill: deep, agency.name))
+    block(small(contact))
+  }))
+}

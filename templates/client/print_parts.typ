@@ -5,7 +5,7 @@
 #let counted(count, noun) = str(count) + " " + noun + if count != 1 { "s" }
 #let dotted(..parts) = parts.pos().filter(part => part not in ("", none)).join([#h(0.45em)·#h(0.45em)])
 #let eyebrow(body, fill: deep, size: 7.5pt) = text(size: size, tracking: 0.16em, fill: fill, number-type: "lining", upper(body))
-#let small(body) = text(size: 9pt, fill: muted, body)
+#let small(body) = text(size: 9pt, fill: muted, number-type: "lining", body)
 #let minor(title) = block(above: 22pt, below: 9pt, sticky: true, eyebrow(title))
 #let named(entry) = entry.name + if entry.marks != "" [#metadata(entry.marks)<mark>#text(fill: muted, weight: "regular", super(typographic: false, entry.marks))]
 
@@ -26,7 +26,7 @@
     block(stroke: (left: 1pt + soft), inset: (left: 8pt, y: 2pt), text(style: "italic", prose(entry.note)))
   }
   let details = dotted(
-    if entry.is_settled or entry.is_open { text(fill: deep, weight: "semibold", entry.status) },
+    if entry.is_settled { text(fill: deep, weight: "semibold", entry.status) } else if entry.is_open { entry.status },
     if entry.confirmation != "" { text(number-type: "lining", "Confirmation " + entry.confirmation) },
     if entry.map_url != "" and entry.where != "" { link(entry.map_url, entry.where) },
     entry.phone,
@@ -37,17 +37,17 @@
 
 #let is-short(..texts) = texts.pos().map(words => words.len() + 100 * words.matches("\n").len()).sum() < 1500
 
-#let timeline-entry(entry, sticky: false) = block(
-  above: 12pt,
+#let timeline-entry(entry, day-name, sticky: false) = block(
+  above: 16pt,
   sticky: sticky,
   breakable: not is-short(entry.name, entry.description, entry.note),
   grid(
     columns: (21mm, 1fr),
     pad(top: 1pt, text(fill: deep, size: 10pt, number-type: "lining", style: if entry.start == none { "italic" } else { "normal" }, entry.when)),
     {
-      set block(spacing: 5.5pt)
+      set block(spacing: 6.5pt)
       let title = text(size: 11.5pt, weight: if entry.is_open { "regular" } else { "semibold" }, style: if entry.is_open { "italic" } else { "normal" }, named(entry))
-      block[#if entry.map_url != "" { link(entry.map_url, title) } else { title }#h(0.9em, weak: true)#small(emph(dotted(entry.label, entry.facts)))]
+      block[#metadata(day-name)<entry>#if entry.map_url != "" { link(entry.map_url, title) } else { title }#h(0.9em, weak: true)#small(emph(entry.caption))]
       about(entry, described: entry.kind != "hotel")
     },
   ),

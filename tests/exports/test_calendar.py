@@ -27,7 +27,9 @@ def test_each_end_of_a_journey_has_its_own_zone():
 
 
 def test_a_visit_takes_the_zone_of_its_stop():
-    assert event(full_trip(), "Tile Museum").start.isoformat() == "2027-09-14T11:00:00+01:00"
+    it = full_trip()
+    find(it, "museum").city = "Cascais"
+    assert event(it, "Tile Museum").start.isoformat() == "2027-09-14T11:00:00+01:00"
 
 
 def test_stays_untimed_items_and_unbooked_journeys_are_all_day():

@@ -83,10 +83,10 @@ def test_the_sheets_are_set_up_for_reading_and_printing():
     assert book.sheetnames == ["Overview", "Day by day", "Hotels", "Restaurants", "Transport", "Budget", "Checklist"]
     assert all(sheet.freeze_panes for sheet in book.worksheets[1:])
     assert all(sheet.print_area and sheet.sheet_properties.pageSetUpPr.fitToPage for sheet in book)
-    assert len(book["Overview"]._images) == len(book["Budget"]._charts) == 1
-    city, hotel, check_in = book["Hotels"]["B5:D5"][0]
+    assert (len(book["Overview"]._images), len(book["Budget"]._charts)) == (2, 1)
+    city, _, check_in, *_, website, _ = book["Hotels"][5][1:]
     assert (city.value, check_in.value) == ("Lisbon", dt.datetime(2027, 9, 14))
-    assert hotel.hyperlink.target == "https://example.com/palace"
+    assert website.hyperlink.target == "https://example.com/palace"
 
 
 @pytest.mark.parametrize("text", ["=1+1", "+44 20", "-2", "@SUM(A1)", "#N/A"])
@@ -101,7 +101,7 @@ def test_text_too_tall_for_one_row_runs_on_whole():
     it = full_trip()
     words = find(it, "palace").description = "京都の旅" * 900
     sheet = workbook(output("xlsx", it))["Hotels"]
-    assert "".join(cell.value for cell in sheet["H"][4:] if cell.value) == words
+    assert "".join(cell.value for cell in sheet["C"][5:] if cell.value not in (None, "River House")) == words
     assert max(row.height for row in sheet.row_dimensions.values()) <= 409
 
 

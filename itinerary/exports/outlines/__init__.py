@@ -10,7 +10,7 @@ from importlib.resources import files
 from itertools import accumulate
 
 STEPS_A_DEGREE = 200
-_FINE_UP_TO_DEGREES = 22
+_FINE_UP_TO_DEGREES = 30
 
 Point = tuple[float, float]
 

@@ -38,7 +38,9 @@ class Book:
             face, look.size, b=look.bold, i=look.italic, color=_argb(look.colour), family=1 if look.serif else 2
         )
         indent = 0 if look.across == "center" else 1
-        cell.alignment = Alignment(look.across, look.down, wrap_text=True, indent=indent)
+        # A figure too wide for its column would show as ####.
+        is_text = look.number_format == "General"
+        cell.alignment = Alignment(look.across, look.down, wrap_text=is_text, shrink_to_fit=not is_text, indent=indent)
         cell.number_format = look.number_format
         if look.fill:
             cell.fill = PatternFill("solid", _argb(look.fill))

@@ -10,7 +10,6 @@ from openpyxl.chart.series import Series
 from openpyxl.chart.shapes import GraphicalProperties
 from openpyxl.chart.text import RichText
 from openpyxl.drawing.line import LineProperties
-from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
 from openpyxl.drawing.text import CharacterProperties, Paragraph, ParagraphProperties
 
 from itinerary.exports.workbooks.cells import Cell, Look, as_money
@@ -18,7 +17,7 @@ from itinerary.exports.workbooks.sheet import Sheet
 from itinerary.trips.client_view import ClientView
 from itinerary.trips.client_view.shapes import Category, Price, Pricing
 
-BUDGET_WIDTHS = [36, 30, 21, 3, 52]
+BUDGET_WIDTHS = [28, 28, 20, 2, 42]
 _TABLE = 3  # Columns; the chart stands to their right.
 _CHART_POINTS = 190
 
@@ -26,6 +25,8 @@ _CHART_POINTS = 190
 def money_cell(price: Price, look: Look, currency: str, formula: str = "") -> Cell:
     if price.amount is None:
         return Cell(price.text, replace(look, across="right", italic=True))
+    if price.is_free:
+        return Cell(price.amount, replace(look, across="right", number_format=f'"{price.text}"'))
     return Cell(price.amount, as_money(look, currency, estimated=price.estimated), formula=formula)
 
 
@@ -149,10 +150,10 @@ def _chart(sheet: Sheet, categories: list[Category], first: int, pricing: Pricin
     chart.x_axis.spPr = GraphicalProperties(ln=LineProperties(solidFill=colours.rule[1:]))
     chart.y_axis.delete, chart.y_axis.majorGridlines = True, None
     chart.y_axis.scaling.min = 0
-    chart.y_axis.scaling.max = 1.5 * float(max(category.price.amount or 1 for category in categories))
+    chart.y_axis.scaling.max = 1.9 * float(max(category.price.amount or 1 for category in categories))
     bottom = next(
         (row for row in range(first, sheet.next_row) if sum(sheet.heights[first - 1 : row]) > _CHART_POINTS),
         sheet.next_row - 1,
     )
-    chart.anchor = TwoCellAnchor(_from=AnchorMarker(col=5, row=first - 1), to=AnchorMarker(col=6, row=bottom))
+    chart.anchor = sheet.frame(_TABLE + 2, first, bottom)
     sheet.worksheet.add_chart(chart)

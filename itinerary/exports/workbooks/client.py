@@ -1,6 +1,6 @@
 """The client's workbook."""
 
-from dataclasses import replace
+from dataclasses import dataclass, replace
 
 from itinerary.exports.workbooks.book import Book
 from itinerary.exports.workbooks.budget import BUDGET_WIDTHS, money_cell, write_budget
@@ -10,7 +10,33 @@ from itinerary.exports.workbooks.sheet import Sheet
 from itinerary.trips.client_view import ClientView
 from itinerary.trips.client_view.shapes import DayView, Entry
 
-_PRICE_WIDTH = 18
+# In characters. Every sheet is as wide, so that all print at one scale; a column of width 0 takes what is left.
+_WIDTH, _NARROWEST_FILLER = 120, 28
+
+
+@dataclass(frozen=True)
+class _Extras:
+    """The last columns of a list, where it needs them. Links have their own, as LibreOffice never wraps one."""
+
+    maps: bool
+    websites: bool
+    currency: str  # Set when prices show.
+
+    @property
+    def columns(self) -> dict[str, int]:
+        wanted = (("^Map", 7, self.maps), ("^Web", 10, self.websites), (">Price", 18, self.currency))
+        return {label: width for label, width, is_wanted in wanted if is_wanted}
+
+    def cells(self, sheet: Sheet, entry: Entry) -> list[Cell]:
+        text, link = sheet.looks.text, replace(sheet.looks.link, across="center")
+        cells = {
+            "^Map": Cell(entry.map_url and "Map", link, link=entry.map_url),
+            "^Web": Cell(entry.url and "Website", link, link=entry.url),
+            ">Price": money_cell(entry.price, text, self.currency)
+            if entry.price and self.currency
+            else Cell(None, text),
+        }
+        return [cells[label] for label in self.columns]
 
 
 def render_workbook(view: ClientView, logo: bytes | None) -> bytes:
@@ -19,18 +45,25 @@ def render_workbook(view: ClientView, logo: bytes | None) -> bytes:
     book = Book(
         title=view.title, author=agency.name, colour=agency.colour, currency=view.pricing.currency, footer=footer
     )
-    price = [_PRICE_WIDTH] if view.pricing.by_item else []
     overview = Sheet(book, "Overview", OVERVIEW_WIDTHS)
     sheets = [overview]
-    for name, widths, write in (
-        ("Day by day", [12, 13, 33, 58, 26], _days),
-        ("Hotels", [14, 26, 17, 17, 9, 9, 38, 24, *price], _hotels),
-        ("Restaurants", [17, 9, 11, 26, 52, 27, *price], _restaurants),
-        ("Transport", [17, 12, 30, 12, 20, 51, *price], _transport),
+    for name, widths, entries, write in (
+        ("Day by day", [11, 13, 24, 0, 20], view.entries, _days),
+        ("Hotels", [14, 0, 17, 17, 9, 9, 22], view.of_kind("hotel"), _hotels),
+        ("Restaurants", [17, 8, 10, 21, 0, 20], view.of_kind("meal"), _restaurants),
+        ("Transport", [17, 11, 26, 11, 18, 0], view.of_kind("transport"), _transport),
     ):
-        sheets.append(_titled(book, view, name, widths))
-        write(sheets[-1], view)
-    budget, checklist = _titled(book, view, "Budget", BUDGET_WIDTHS), _titled(book, view, "Checklist", [9, 22, 111])
+        extras = _Extras(
+            maps=any(entry.map_url for entry in entries),
+            websites=any(entry.url for entry in entries),
+            currency=view.pricing.currency if view.pricing.by_item and write is not _days else "",
+        )
+        widths += extras.columns.values()
+        sheets.append(
+            _titled(book, view, name, [width or max(_NARROWEST_FILLER, _WIDTH - sum(widths)) for width in widths])
+        )
+        write(sheets[-1], view, extras)
+    budget, checklist = _titled(book, view, "Budget", BUDGET_WIDTHS), _titled(book, view, "Checklist", [8, 18, 94])
     write_overview(overview, view, logo, write_budget(budget, view))
     _checklist(checklist, view)
     for sheet in (*sheets, budget, checklist):
@@ -45,55 +78,65 @@ def _titled(book: Book, view: ClientView, name: str, widths: list[int]) -> Sheet
     return sheet
 
 
-def _days(sheet: Sheet, view: ClientView) -> None:
-    looks = sheet.looks
-    sheet.header("Time", "", "Plan", "Details", "Address and map")
+def _days(sheet: Sheet, view: ClientView, extras: _Extras) -> None:
+    looks, rest = sheet.looks, len(sheet.widths) - 2
+    sheet.header("Time", "", "Plan", "Details", "Address", *extras.columns)
     for day in view.days:
         _day_heading(sheet, day)
         for entry in day.entries:
-            about = _about(entry, entry.facts, described=entry.kind != "hotel")
-            is_last = entry is day.entries[-1] and bool(day.overnight)
-            cells = _when(sheet, entry), Cell(entry.label, looks.quiet), _name(sheet, entry), Cell(about, looks.text)
-            sheet.row(*cells, _where(sheet, entry), keep_with_next=is_last)
+            is_journey = entry.kind == "transport"
+            sheet.row(
+                _when(sheet, entry),
+                Cell(lines(entry.label, "" if is_journey else entry.facts.removeprefix("Allow ")), looks.quiet),
+                _name(sheet, entry),
+                Cell(_about(entry, entry.facts if is_journey else "", described=entry.kind != "hotel"), looks.text),
+                _where(sheet, entry),
+                *extras.cells(sheet, entry),
+                keep_with_next=entry is not day.entries[-1] or bool(day.overnight),
+            )
         if day.overnight:
-            sheet.row(Cell("Overnight", replace(looks.link, italic=True), 2), Cell(day.overnight, looks.text, 3))
+            sheet.row(Cell("Overnight", replace(looks.link, italic=True), 2), Cell(day.overnight, looks.text, rest))
     sheet.asides(view.footnotes_for(view.entries))
 
 
 def _day_heading(sheet: Sheet, day: DayView) -> None:
-    band = sheet.looks.band
+    band, width = sheet.looks.band, len(sheet.widths)
     small = replace(band, serif=False, bold=True, size=10)
-    sheet.gap(12, keep_with_next=True)
-    date = Cell(day.date, replace(small, number_format="dddd d mmmm"))
+    sheet.gap(10, keep_with_next=True)
+    date = Cell(day.date, replace(small, across="right", number_format="dddd d mmmm"), width - 4)
     sheet.row(Cell(day.label.upper(), small), Cell(day.title, band, 3), date, keep_with_next=True)
     if summary := day.summary or ("" if day.entries else "The day is yours."):
         look = replace(sheet.looks.quiet, italic=True)
-        sheet.row(Cell(None, look), Cell(summary, look, 4), keep_with_next=True)
+        sheet.row(Cell(None, look), Cell(summary, look, width - 1), keep_with_next=True)
 
 
-def _hotels(sheet: Sheet, view: ClientView) -> None:
+def _hotels(sheet: Sheet, view: ClientView, extras: _Extras) -> None:
     looks = sheet.looks
-    _header(sheet, view, "City", "Hotel", "Check in", "Check out", "^Nights", "^Rooms", "Details", "Address and map")
+    sheet.header("City", "Hotel", "Check in", "Check out", "^Nights", "^Rooms", "Address", *extras.columns)
     for stay in view.of_kind("hotel"):
-        row = sheet.next_row
-        sheet.row(
+        row, about = sheet.next_row, _about(stay)
+        cells = [
             Cell(stay.city, looks.text),
             _name(sheet, stay),
             Cell(stay.date, looks.date),
             Cell(stay.end_date, looks.date),
             Cell(stay.nights, replace(looks.count, number_format="0"), formula=f"E{row}-D{row}"),
             Cell(stay.rooms or None, looks.count),
-            Cell(_about(stay), looks.text),
             _where(sheet, stay),
-            _price(sheet, stay, view),
-            padding=18,
-        )
+            *extras.cells(sheet, stay),
+        ]
+        if about:
+            sheet.row(*(replace(cell, look=replace(cell.look, rule="")) for cell in cells), keep_with_next=True)
+            look = replace(looks.quiet, down="top")
+            sheet.row(Cell(None, look), Cell(about, look, len(cells) - 1))
+        else:
+            sheet.row(*cells)
     _close(sheet, view, view.of_kind("hotel"), "No hotels are planned.")
 
 
-def _restaurants(sheet: Sheet, view: ClientView) -> None:
+def _restaurants(sheet: Sheet, view: ClientView, extras: _Extras) -> None:
     looks = sheet.looks
-    _header(sheet, view, "Date", "Time", "Meal", "Restaurant", "Details", "Address and map")
+    sheet.header("Date", "Time", "Meal", "Restaurant", "Details", "Address", *extras.columns)
     for meal in view.of_kind("meal"):
         sheet.row(
             Cell(meal.date, looks.date),
@@ -102,14 +145,14 @@ def _restaurants(sheet: Sheet, view: ClientView) -> None:
             _name(sheet, meal),
             Cell(_about(meal), looks.text),
             _where(sheet, meal, meal.city),
-            _price(sheet, meal, view),
+            *extras.cells(sheet, meal),
         )
     _close(sheet, view, view.of_kind("meal"), "No meals are planned: the choice is yours each day.")
 
 
-def _transport(sheet: Sheet, view: ClientView) -> None:
+def _transport(sheet: Sheet, view: ClientView, extras: _Extras) -> None:
     looks, journeys = sheet.looks, view.of_kind("transport")
-    _header(sheet, view, "Date", "Leaves", "Journey", "By", "Timing", "Details")
+    sheet.header("Date", "Leaves", "Journey", "By", "Timing", "Details", *extras.columns)
     for journey in journeys:
         sheet.row(
             Cell(journey.date, looks.date),
@@ -118,7 +161,7 @@ def _transport(sheet: Sheet, view: ClientView) -> None:
             Cell(journey.label, looks.quiet),
             Cell(journey.timing, looks.text),
             Cell(_about(journey, "" if journey.route in journey.name else journey.route), looks.text),
-            _price(sheet, journey, view),
+            *extras.cells(sheet, journey),
         )
     _close(sheet, view, journeys, "No journeys are planned.")
     if journeys:
@@ -139,10 +182,6 @@ def _checklist(sheet: Sheet, view: ClientView) -> None:
         sheet.row(Cell(note.title, looks.name, 2), Cell(note.text, looks.text))
 
 
-def _header(sheet: Sheet, view: ClientView, *labels: str) -> None:
-    sheet.header(*labels, *([">Price"] if view.pricing.by_item else []))
-
-
 def _close(sheet: Sheet, view: ClientView, entries: list[Entry], when_empty: str) -> None:
     sheet.asides(view.footnotes_for(entries) if entries else [when_empty])
 
@@ -155,27 +194,15 @@ def _when(sheet: Sheet, entry: Entry) -> Cell:
 
 def _name(sheet: Sheet, entry: Entry) -> Cell:
     look = replace(sheet.looks.text, italic=True) if entry.is_open else sheet.looks.name
-    return Cell(f"{entry.name}\u00a0{entry.marks}" if entry.marks else entry.name, look, link=entry.url)
+    return Cell(f"{entry.name}\u00a0{entry.marks}" if entry.marks else entry.name, look)
 
 
 def _where(sheet: Sheet, entry: Entry, city: str = "") -> Cell:
-    if not entry.map_url:
-        return Cell(lines(entry.where, entry.phone), sheet.looks.quiet)
     address = ", ".join(filter(None, (entry.where, "" if city in entry.where else city)))
-    return Cell(lines(address or "Map", entry.phone), sheet.looks.link, link=entry.map_url)
+    return Cell(lines(address, entry.phone), sheet.looks.quiet)
 
 
 def _about(entry: Entry, opening: str = "", *, described: bool = True) -> str:
     status = entry.status if entry.is_settled or entry.is_open else ""
     facts = " · ".join(filter(None, (opening, status, entry.confirmation and f"Confirmation {entry.confirmation}")))
     return lines(entry.description if described else "", entry.note, facts)
-
-
-def _price(sheet: Sheet, entry: Entry, view: ClientView) -> Cell | None:
-    if not view.pricing.by_item:
-        return None
-    return (
-        money_cell(entry.price, sheet.looks.text, view.pricing.currency)
-        if entry.price
-        else Cell(None, sheet.looks.text)
-    )

@@ -7,58 +7,63 @@ from urllib.parse import quote
 from openpyxl.drawing.image import Image
 
 from itinerary.exports.palette import WHITE
+from itinerary.exports.pdf import route_png
 from itinerary.exports.workbooks.budget import money_cell
 from itinerary.exports.workbooks.cells import Cell, Look
 from itinerary.exports.workbooks.sheet import Sheet
 from itinerary.trips.client_view import ClientView
 from itinerary.trips.client_view.shapes import Sender
 
-OVERVIEW_WIDTHS = [24, 20, 20, 10, 34, 34]
-_LOGO_PIXELS = (260, 56)
+OVERVIEW_WIDTHS = [24, 19, 19, 10, 48]
+_LOGO_PIXELS = (260, 50)
+_LOGO_POINTS, _MAP_POINTS = 46, 338
 
 
 def write_overview(sheet: Sheet, view: ClientView, logo: bytes | None, total_row: int) -> None:
     _cover(sheet, view, logo)
     _facts(sheet, view, total_row)
     if view.summary:
-        sheet.row(Cell(view.summary, replace(sheet.looks.plain, serif=True, size=11), len(sheet.widths)), padding=26)
+        sheet.row(Cell(view.summary, replace(sheet.looks.plain, serif=True, size=11), len(sheet.widths)), padding=30)
     else:
         sheet.gap()
     _route(sheet, view)
+    if route_map := route_png(view):
+        sheet.gap(16, keep_with_next=True)
+        picture = Image(BytesIO(route_map))
+        picture.anchor = sheet.frame(1, sheet.next_row, sheet.next_row)
+        sheet.worksheet.add_image(picture)
+        sheet.gap(_MAP_POINTS)
     _contact(sheet, view.agency)
 
 
 def _cover(sheet: Sheet, view: ClientView, logo: bytes | None) -> None:
     deep, span = sheet.book.colours.deep, len(sheet.widths)
-    sender = Look(deep, size=11, serif=True, across="right" if logo else "left")
-    sheet.row(Cell(view.agency.name.upper(), sender, span), padding=36 if logo else 20)
     if logo:
         image = Image(BytesIO(logo))
         scale = min(_LOGO_PIXELS[0] / image.width, _LOGO_PIXELS[1] / image.height)
         image.width, image.height = round(image.width * scale), round(image.height * scale)
         sheet.worksheet.add_image(image, "B1")
+        sheet.gap(_LOGO_POINTS)
+    else:
+        sheet.row(Cell(view.agency.name.upper(), Look(deep, size=11, serif=True), span), padding=16)
     band = Look(WHITE, size=10, fill=deep, across="center")
     prepared = f"Prepared for {view.client}".upper() if view.client else ""
-    sheet.row(Cell(prepared, replace(band, size=9, down="bottom"), span), padding=24 if prepared else 8)
-    sheet.row(Cell(view.title, replace(band, size=28, serif=True), span), padding=14)
-    sheet.row(Cell(view.dates_text, replace(band, size=12, serif=True, italic=True, down="top"), span), padding=22)
+    sheet.row(Cell(prepared, replace(band, size=9, down="bottom"), span), padding=30 if prepared else 16)
+    sheet.row(Cell(view.title, replace(band, size=28, serif=True), span), padding=12)
+    sheet.row(Cell(view.dates_text, replace(band, size=12, serif=True, italic=True, down="top"), span), padding=30)
 
 
 def _facts(sheet: Sheet, view: ClientView, total_row: int) -> None:
     colours, pricing = sheet.book.colours, view.pricing
     label = Look(colours.muted, size=8.5, bold=True, fill=colours.tint, down="bottom")
-    fact = Look(colours.deep, size=12, fill=colours.tint, down="top")
+    fact = Look(colours.deep, size=11, fill=colours.tint, down="top")
     date = replace(fact, number_format="ddd d mmm yyyy")
-    labels = [Cell(text, label) for text in ("FIRST DAY", "LAST DAY")]
-    sheet.row(
-        *labels, Cell("NIGHTS", label, 2), Cell("TRAVELLERS", label), Cell("TOTAL", replace(label, across="right"))
-    )
-    row = sheet.next_row
+    labels = [Cell("FIRST DAY", label), Cell("LAST DAY", label), Cell("TRAVELLERS", label, 2)]
+    sheet.row(*labels, Cell("TOTAL", replace(label, across="right")))
     sheet.row(
         Cell(view.start, date),
         Cell(view.end, date),
-        Cell(view.nights, replace(fact, number_format="0"), 2, formula=f"C{row}-B{row}"),
-        Cell(view.party_text, fact),
+        Cell(view.party_text, fact, 2),
         money_cell(pricing.total, replace(fact, bold=True), pricing.currency, f"Budget!D{total_row}"),
     )
     if pricing.left_out:
@@ -67,7 +72,7 @@ def _facts(sheet: Sheet, view: ClientView, total_row: int) -> None:
 
 def _route(sheet: Sheet, view: ClientView) -> None:
     looks = sheet.looks
-    sheet.header("Stop", "Arrive", "Leave", "^Nights", "Hotel", "Day trips", freeze=False, repeat=False)
+    sheet.header("Stop", "Arrive", "Leave", "^Nights", "Hotel", freeze=False, repeat=False)
     for stop in view.stops:
         row = sheet.next_row
         sheet.row(
@@ -76,18 +81,18 @@ def _route(sheet: Sheet, view: ClientView) -> None:
             Cell(stop.check_out, looks.date),
             Cell(stop.nights, replace(looks.count, number_format="0"), formula=f"D{row}-C{row}"),
             Cell(stop.hotel or "To be arranged", looks.text),
-            Cell(", ".join(place.city for place in stop.day_trips) or "–", looks.quiet),
         )
 
 
 def _contact(sheet: Sheet, agency: Sender) -> None:
-    if not (agency.phone or agency.email or agency.website or agency.address):
-        return
-    look = replace(sheet.looks.link, rule="")
-    sheet.heading(agency.name or "Contact")
+    looks = sheet.looks
+    sheet.gap(14, keep_with_next=True)
+    address = Cell(agency.address, replace(looks.quiet, across="right", rule=looks.heading.rule))
+    sheet.row(Cell(agency.name, replace(looks.heading, size=12), 4), address, padding=6, keep_with_next=True)
+    look = replace(looks.link, rule="")
     sheet.row(
         Cell(agency.phone, look),
-        Cell(agency.email, look, 2, link=f"mailto:{quote(agency.email, safe='@')}"),
-        Cell(agency.website_text, look, 2, link=agency.website),
-        Cell(agency.address, replace(sheet.looks.quiet, rule="", across="right")),
+        Cell(agency.email, look, 3, link=f"mailto:{quote(agency.email, safe='@')}"),
+        Cell(agency.website_text, replace(look, across="right"), link=agency.website),
+        padding=8,
     )

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterable
 from dataclasses import replace
-from itertools import accumulate
+from itertools import accumulate, pairwise
 
+from openpyxl.drawing.spreadsheet_drawing import AnchorMarker, TwoCellAnchor
 from openpyxl.utils import get_column_letter
 from openpyxl.worksheet.cell_range import CellRange
 from openpyxl.worksheet.page import PageMargins
@@ -17,9 +18,12 @@ from itinerary.exports.workbooks.wrapping import line_height, wrapped
 
 POINTS_A_CHARACTER = 5.25
 _GUTTER_CHARACTERS = 2
+_TITLE_POINTS = 100  # No page ends after as little as a title.
 _TALLEST_TEXT_POINTS = 370  # Excel's rows end at 409.
-# What both A4 and Letter hold in landscape, inside the margins.
-_PAGE_WIDTH_POINTS, _PAGE_HEIGHT_POINTS = 770, 495
+# Excel's code for the paper, and the short and long sides in points.
+_A4, _LETTER = (9, 595, 842), (1, 612, 792)
+_MARGINS_ACROSS_POINTS, _MARGINS_DOWN_POINTS = 72, 104
+_WIDEST_PORTRAIT_CHARACTERS = 145
 
 
 class Sheet:
@@ -97,12 +101,20 @@ class Sheet:
                 self.gap(6, keep_with_next=True)
             self.row(Cell(text, self.looks.aside, span or len(self.widths)), padding=3)
 
+    def frame(self, first_column: int, first_row: int, last_row: int) -> TwoCellAnchor:
+        """Holds a picture or chart from a column (B is 1) to the sheet's right edge, whatever the fonts' widths."""
+        corner = AnchorMarker(col=len(self.widths) + 1, row=last_row)
+        return TwoCellAnchor(_from=AnchorMarker(col=first_column, row=first_row - 1), to=corner)
+
     def finish(self) -> None:
         sheet = self.worksheet
         sheet.print_area = f"B1:{get_column_letter(len(self.widths) + 1)}{len(self.heights)}"
         sheet.sheet_properties.pageSetUpPr = PageSetupProperties(fitToPage=True)
-        sheet.page_setup.orientation, sheet.page_setup.fitToHeight = "landscape", 0
-        sheet.page_setup.paperSize = 1 if uses_letter_paper(self.book.currency) else 9
+        paper, across, down = _LETTER if uses_letter_paper(self.book.currency) else _A4
+        sheet.page_setup.paperSize, sheet.page_setup.orientation = paper, "portrait"
+        if sum(self.widths) > _WIDEST_PORTRAIT_CHARACTERS:
+            sheet.page_setup.orientation, across, down = "landscape", down, across
+        shrinking = max(1, sum(self.widths) * POINTS_A_CHARACTER / (across - _MARGINS_ACROSS_POINTS))
         sheet.page_margins = PageMargins(left=0.5, right=0.5, top=0.5, bottom=0.75, footer=0.35)
         sheet.print_options.horizontalCentered = True
         assert sheet.oddFooter is not None
@@ -111,16 +123,20 @@ class Sheet:
             (sheet.oddFooter.right, "&A  ·  &P"),
         ):
             part.text, part.size, part.color = text, 8, self.book.colours.muted[1:]
-        for last_row in self._page_ends():
+        room = (down - _MARGINS_DOWN_POINTS) * shrinking
+        # A sheet that only just runs over is shrunk onto one page.
+        sheet.page_setup.fitToHeight = int(sum(self.heights) < room * 1.2)
+        for last_row in [] if sheet.page_setup.fitToHeight else self._page_ends(room):
             sheet.row_breaks.append(Break(last_row))
 
-    def _page_ends(self) -> Iterable[int]:
-        room = _PAGE_HEIGHT_POINTS * max(1, sum(self.widths) * POINTS_A_CHARACTER / _PAGE_WIDTH_POINTS)
+    def _page_ends(self, room: float) -> Iterable[int]:
         used = block = 0.0
         block_start = 1
-        for number, height in enumerate(self.heights, 1):
+        for number, (height, following) in enumerate(pairwise([*self.heights, 0]), 1):
             block += height
-            if number in self._kept_with_next and block < room / 2:
+            if number in self._kept_with_next and block + following < room - (
+                used if used < _TITLE_POINTS else self._header_height
+            ):
                 continue
             if used + block > room and block_start > 1:
                 yield block_start - 1

@@ -5,7 +5,7 @@ from hashlib import sha256
 from urllib.parse import quote_plus
 
 from itinerary.trips.client_view import wording
-from itinerary.trips.client_view.shapes import Entry
+from itinerary.trips.client_view.shapes import Entry, Price
 from itinerary.trips.itinerary import Fact, Item, Itinerary
 from itinerary.trips.pricing import counted, rooms_of
 
@@ -43,7 +43,7 @@ def entry_of(
         city=item.city,
         to_city=item.to_city,
         route=f"{item.city} to {item.to_city}" if item.to_city not in ("", item.city) else "",
-        where="" if is_open else ", ".join(dict.fromkeys(filter(None, (item.address, item.area)))),
+        where="" if is_open else item.address or item.area,
         phone=item.phone,
         url=item.url,
         map_url="" if is_open or item.kind == "transport" else _map_url(item),
@@ -60,9 +60,11 @@ def entry_of(
     entry.timing = _timing(item, entry)
     route = "" if entry.route in entry.name else entry.route
     entry.facts = " · ".join(filter(None, (route, counted(nights, "night") if is_stay else entry.timing)))
+    label = "" if entry.label.casefold() in entry.name.casefold() else entry.label
+    entry.caption = " · ".join(filter(None, (label, entry.facts)))
     if it.quote.display == "item" and not item.paid_by_client:
         entry.quantity = item.quantity
-        entry.price = wording.price_of(item.total, it.currency, estimated=item.price_status == "estimated")
+        entry.price = _price(item, it.currency)
     return entry
 
 
@@ -76,7 +78,7 @@ def arrival_of(journey: Entry) -> Entry:
     return Entry(
         key=journey.key,
         kind="transport",
-        label="Arrival",
+        label="",
         name=f"Arrive in {journey.to_city or journey.city}",
         is_open=False,
         city=journey.to_city or journey.city,
@@ -87,12 +89,19 @@ def arrival_of(journey: Entry) -> Entry:
     )
 
 
+def _price(item: Item, currency: str) -> Price:
+    estimated = item.price_status == "estimated"
+    if item.total == 0:
+        return Price(amount=item.total, estimated=False, text="Usually free" if estimated else "Free", is_free=True)
+    return wording.price_of(item.total, currency, estimated=estimated)
+
+
 def _label(item: Item) -> str:
     if item.kind == "transport":
         return "Transfer" if item.role == "transfer" else item.mode.capitalize() or "Journey"
     if item.kind == "meal":
         return (item.meal or "meal").capitalize()
-    return "Check in" if item.kind == "hotel" else "For the adults" if item.adults_only else "Visit"
+    return "Check in" if item.kind == "hotel" else "For the adults" if item.adults_only else ""
 
 
 def _open_slot_name(item: Item) -> str:
@@ -112,7 +121,7 @@ def _marks(item: Item, doubts: set[Fact | None]) -> str:
 
 def _map_url(item: Item) -> str:
     # A search by name finds the door; coordinates that a model wrote may be a street away.
-    return _MAP_SEARCH + quote_plus(", ".join(filter(None, (item.name, item.address, item.city)))[:200])
+    return _MAP_SEARCH + quote_plus(", ".join(filter(None, (item.name, item.address, item.city)))[:160])
 
 
 def _part_of_day(time: dt.time | None) -> str:
@@ -123,10 +132,13 @@ def _part_of_day(time: dt.time | None) -> str:
 
 def _timing(item: Item, entry: Entry) -> str:
     if item.kind == "hotel":
-        return f"{wording.date_range(entry.date, entry.end_date, with_year=False)}, {counted(entry.nights, 'night')}"
+        return wording.date_range(entry.date, entry.end_date, with_year=False)
     if has_timetable(item) and entry.end:
         day = f" on {wording.day_and_date(entry.end_date)}" if entry.end_date != entry.date else ""
         return f"Arrives {entry.end:%H:%M}{day}"
     if item.kind == "transport":
         return f"About {wording.duration(item.duration_minutes)}" if item.duration_minutes and not entry.is_open else ""
-    return f"Until {entry.end:%H:%M}" if entry.end and item.kind == "activity" else ""
+    if item.kind != "activity" or entry.is_open or not entry.start or not entry.end or entry.start == entry.end:
+        return ""
+    minutes = (entry.end.hour - entry.start.hour) * 60 + entry.end.minute - entry.start.minute
+    return f"Allow {wording.duration(minutes % (24 * 60))}"

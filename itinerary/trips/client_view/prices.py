@@ -71,7 +71,7 @@ def _categories(it: Itinerary, charged: list[Item], entries: list[Entry]) -> lis
 def _remarks(it: Itinerary, charged: list[Item], total: Price, left_out: str) -> list[str]:
     remarks = [left_out] if left_out else []
     if total.estimated:
-        remarks.append("Prices marked “est.” are estimates, or hold one, and may change until they are confirmed.")
+        remarks.append("Prices marked “est.” rest on estimates, and may change until they are confirmed.")
     priced = (item for item in charged if item.total is not None)
     if any(charge.currency != it.currency for item in priced for charge in pricing.charges_of(item, it.brief)):
         remarks.append(f"Prices are in {it.currency}, from exchange rates of {wording.long_date(it.rates.date)}.")

@@ -23,6 +23,7 @@ class Price(Shape):
     amount: Decimal | None  # None is "To be quoted".
     estimated: bool
     text: str
+    is_free: bool = False
 
 
 class Entry(Shape):
@@ -30,7 +31,7 @@ class Entry(Shape):
 
     key: str  # The same in every version of the trip.
     kind: ItemKind
-    label: str  # Such as "Lunch" or "Train".
+    label: str  # Such as "Lunch" or "Train"; a sight needs none.
     name: str
     is_open: bool
     marks: str = ""  # Point to the view's footnotes.
@@ -57,6 +58,7 @@ class Entry(Shape):
     when: str = ""  # A clock time, a part of the day, or nothing.
     timing: str = ""  # Such as "About 2 h 55 min" or "5 – 9 June 2027".
     facts: str = ""  # What the name does not say of the route and the timing, in one line.
+    caption: str = ""  # The facts, after the label unless the name says it.
     nights: int = 0
     rooms: int = 0
 
