@@ -1,0 +1,57 @@
+"""Small catalogs, and whole trips planned from them."""
+
+from itinerary.planners.assemble import assemble
+from itinerary.planners.catalog.plan import plan
+from itinerary.planners.library import Library
+from itinerary.planners.pieces import Revision, Scope
+from itinerary.store import suppliers
+from itinerary.trips.listing import Supplier
+from itinerary.trips.quote import Quote
+from tests import factories
+
+
+def supplier(kind, name, price=None, city="Ashby", **fields):
+    tariffs = [factories.tariff(price, "per_room_night" if kind == "hotel" else "per_person")] if price is not None else []
+    return Supplier(**{"kind": kind, "name": name, "city": city, "country": "US", "tariffs": tariffs} | fields)
+
+
+def town(city="Ashby", hotel=100, meals=12, sights=8):
+    return [
+        *([supplier("hotel", f"{city} Inn", hotel, city)] if hotel else []),
+        *(supplier("restaurant", f"{city} Table {n}", 10, city) for n in range(meals)),
+        *(supplier("activity", f"{city} Sight {n}", 0, city) for n in range(sights)),
+    ]
+
+
+def stock(db, rows):
+    db.write(lambda connection: [suppliers.save(connection, row) for row in rows])
+
+
+def built(db, **brief):
+    return carried_out(db, factories.order(brief=factories.brief(**brief), quote=Quote()))
+
+
+def revised(db, base, wish="", sections=("days",), dates=None, **revision):
+    scopes = [Scope(section=section, dates=dates or base.brief.dates) for section in sections]
+    change = Revision(base=base, scopes=scopes, wish=wish, **revision)
+    return carried_out(db, factories.order(brief=base.brief, quote=base.quote, revision=change))
+
+
+def carried_out(db, order):
+    return assemble(order, *plan(order, Library(db, with_sample=True)))
+
+
+def of_kind(it, kind, date=None):
+    return [item for item in it.items if item.kind == kind and date in (None, item.date)]
+
+
+def names(it, kind, date=None):
+    return [item.name for item in of_kind(it, kind, date)]
+
+
+def route(it):
+    return [(stop.city, stop.nights) for stop in it.stops]
+
+
+def to_fix(it):
+    return [finding.code for finding in it.to_fix if finding.code != "sells_at_net"]
