@@ -1,6 +1,7 @@
 """Decimal money: rounding, showing and converting."""
 
 import datetime as dt
+import re
 from decimal import ROUND_HALF_UP, Decimal
 from functools import cache
 from typing import Annotated
@@ -33,7 +34,8 @@ def rounded(amount: Decimal, currency: str) -> Decimal:
 
 
 def show_money(amount: Decimal, currency: str) -> str:
-    return format_currency(rounded(amount, currency), currency, locale="en")
+    # Babel sets a code hard against its figure: "NOK1,200.00".
+    return re.sub(r"(?<=[A-Z])(?=\d)", "\u00a0", format_currency(rounded(amount, currency), currency, locale="en"))
 
 
 class Rates(Shape):
