@@ -103,9 +103,8 @@ def _classify(status: int, error: Json, headers: Mapping[str, str]) -> ModelErro
         # Not quoted, because providers echo part of the key here.
         return Permanent("The model provider rejected the API key. Check the key in the settings.")
     if status == 404 or "model_not_found" in codes or 300 <= status < 400:
-        return Permanent(
-            f"The model provider does not know this model or address. Check ITINERARY_MODEL and ITINERARY_BASE_URL.{said}"
-        )
+        remedy = "Check ITINERARY_MODEL and ITINERARY_BASE_URL."
+        return Permanent(f"The model provider does not know this model or address. {remedy}{said}")
     return Permanent(f"The model provider refused the request (status {status}).{said}")
 
 

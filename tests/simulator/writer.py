@@ -1,8 +1,10 @@
 """The simulated model's answers, written from the request alone, at the lengths that the prompts ask for."""
 
 import datetime as dt
+import re
 
 from itinerary.llm.shapes import CHARACTERS_A_TOKEN, compact
+from itinerary.planners.sample.gazetteer import find_place
 from itinerary.trips.needs import mode_kind
 from tests.simulator import words
 from tests.simulator.routes import route
@@ -40,6 +42,8 @@ def answer(ask):
     if kind not in writers:
         return {} if ask.schema else words.prose(20, "town", 0)
     content = writers[kind](data)
+    if kind == "days" and "town" in ask.schema["properties"]:
+        _go_where_wished(content, data)
     if '"url"' in compact(ask.schema):
         for choice in choices_in(content):
             page = f"https://guide.example.com/{words.number_of(choice['name']):x}"
@@ -118,6 +122,16 @@ def _day(data):
         "title": title,
         "summary": words.prose(55, town, number),
     }
+
+
+def _go_where_wished(content, data):
+    wished = re.search(r"trip to (\w+)", data["wish"])
+    place = wished and find_place(wished[1])
+    latitude, longitude = (place.latitude, place.longitude) if place else data.get("at", (0, 0))
+    name = place.city if place else data["town"]
+    content["town"] = {"name": name, "country": data.get("country", ""), "lat": latitude, "lon": longitude}
+    for choice in choices_in(content) if place else []:
+        choice.update(lat=latitude, lon=longitude)
 
 
 def _meals(data):

@@ -119,6 +119,10 @@ class DayPlan(Answer, Generic[T]):
     summary: Prose
 
 
+class RevisedDayPlan(DayPlan[T], Generic[T]):
+    town: Town
+
+
 class Stay(Answer, Generic[T]):
     hotel: T
     spares: Few[T]
@@ -143,6 +147,12 @@ class Notes(Answer):
     notes: Few[Advice]
 
 
+def holding(generic: Any, part: Any) -> type[Answer]:
+    """A generic answer, with a part that is only known at run time."""
+    shape: type[Answer] = generic[part]
+    return shape
+
+
 @lru_cache(maxsize=500)
 def keyed(keys: tuple[str, ...], value: Any) -> type[Answer]:
     """An answer with one value for each key."""
@@ -155,7 +165,7 @@ def schema_of(shape: type[Answer], *, with_urls: bool) -> Json:
     """A schema that every provider takes: closed objects, every key required, and no keyword that is not needed."""
 
     def portable(node: Json) -> Json:
-        kept = {word: node[word] for word in ("type", "enum", "$ref") if word in node}
+        kept: Json = {word: node[word] for word in ("type", "enum", "$ref") if word in node}
         if "properties" in node:
             fields = {key: portable(field) for key, field in node["properties"].items() if with_urls or key != "url"}
             kept |= {"properties": fields, "required": list(fields), "additionalProperties": False}

@@ -1,4 +1,4 @@
-"""From a model's choices to items. Facts and prices come from the catalog where it has them, never through the model."""
+"""From a model's choices to items. What the catalog knows comes from there, never through the model."""
 
 import datetime as dt
 from collections.abc import Iterable, Sequence
@@ -72,7 +72,7 @@ class Choices:
     ) -> Item:
         """`plan` holds what the piece decides about the item, whoever supplies it."""
         plan |= {"id": f"{self.key}-{slot}", "date": date}
-        offer = self._offered(choice)
+        offer = self._offered(choice, place)
         if isinstance(offer, Item):
             return offer.model_copy(update=plan | {"id": offer.id, "client_note": offer.client_note}, deep=True)
         if offer:
@@ -91,11 +91,14 @@ class Choices:
             **self._facts(choice) | plan,
         )
 
-    def _offered(self, choice: Listed | Found) -> Offer | None:
-        """A model that writes out a listed place, in place of its id, still gets the agency's facts and price."""
+    def _offered(self, choice: Listed | Found, place: Place) -> Offer | None:
+        """A model that names one of the agency's suppliers, listed or not, still gets the agency's facts and price."""
         said = fold(choice.id if isinstance(choice, Listed) else choice.name)
         named = (offer for offer in self.offers.values() if fold(offer.name) == said)
-        return self.offers.get(said) or next(named, None)
+        offer = self.offers.get(said) or next(named, None)
+        if offer or self.kind == "transport":
+            return offer
+        return self.trip.supplier_named(said, place, "restaurant" if self.kind == "meal" else self.kind)
 
     def _facts(self, choice: Found) -> Json:
         told = choice.model_dump()

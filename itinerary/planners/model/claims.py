@@ -26,21 +26,24 @@ BOOKING_CODE = re.compile(
     r"(?:(?=[a-z-]*\d)[a-z\d-]{4,}|(?-i:[A-Z]{6}))\b",
     re.IGNORECASE,
 )
-_AIR_TRAVEL = re.compile(r"\b(?:flights?|fly|flying|airlines?|airways|air)\b", re.IGNORECASE)
+# The marks that stood for private words in the question.
+_WITHHELD = re.compile(r" ?\[(?:name|amount|…)\](?:['’]s)?")
+_AIR_TRAVEL = re.compile(r"\b(?:flights?|fly|flying|airlines?|airways|(?-i:Air))\b", re.IGNORECASE)
 _FLIGHT_NUMBER = re.compile(r"\s*\(?\b(?:[A-Z]{2,3} ?\d{1,4}|(?:[A-Z]\d|\d[A-Z]) ?\d{3,4})\b(?![:.]\d)\)?")
 _NUMBER_AFTER_FLIGHT = re.compile(r"(?<=\b[Ff]light) (?:number |no\.? )?#?\d{1,4}\b(?![:.]\d| ?(?:min|hour|day))")
 
 
 def one_line(text: str) -> str:
     """A name or another short field."""
-    line = BOOKING_CODE.sub("", _plain(text[:_PROSE_CHARACTERS]))
+    line = _WITHHELD.sub("", BOOKING_CODE.sub("", _plain(text[:_PROSE_CHARACTERS])))
     return _no_flights_if_aloft(line)[:_LINE_CHARACTERS].strip()
 
 
 def without_claims(text: str) -> str:
     """Prose without its flight numbers, and without the sentences that give a booking code or an entry rule."""
     sentences = _SENTENCE_END.split(_plain(text[:_PROSE_CHARACTERS]))
-    kept = (sentence for sentence in sentences if not (_ENTRY_RULE.search(sentence) or BOOKING_CODE.search(sentence)))
+    unfit = (_ENTRY_RULE, BOOKING_CODE, _WITHHELD)
+    kept = (sentence for sentence in sentences if not any(pattern.search(sentence) for pattern in unfit))
     return " ".join(map(_no_flights_if_aloft, kept))
 
 

@@ -7,17 +7,19 @@ from itertools import cycle, islice
 
 from itinerary.llm.errors import BadOutput
 from itinerary.planners.model import instructions
-from itinerary.planners.model.answers import DayPlan, ListedSight, Sight
+from itinerary.planners.model.answers import DayPlan, ListedSight, RevisedDayPlan, Sight, Town, holding
+from itinerary.planners.model.atlas import Atlas, day_trip_to
 from itinerary.planners.model.choices import FREE, Choices
 from itinerary.planners.model.question import Draft
 from itinerary.planners.model.trip import Trip, show_date, show_span
 from itinerary.planners.pieces import DayStub, Piece
 from itinerary.planners.ranking import shortlist
 from itinerary.trips.hours import open_spans
-from itinerary.trips.itinerary import Day, Item
+from itinerary.trips.itinerary import Day, Item, Place
 from itinerary.trips.listing import Supplier
 from itinerary.trips.needs import SIGHTS_A_DAY
 from itinerary.trips.places import fold
+from itinerary.trips.schedule.days import same_town
 
 _MINUTES_A_VISIT = 130  # With the way there, and a share of the meals.
 _CHOICES_A_DAY = 4  # Visits and spares together, unless the pace needs more.
@@ -58,6 +60,10 @@ def _draft(trip: Trip, day: DayStub, offers: list[Supplier]) -> Draft[Piece]:
     # A wish may ask for a fuller day than the pace.
     most = SIGHTS_A_DAY[trip.brief.pace] + bool(trip.revision and trip.revision.wish)
     visits = max(0, min(most, sum(end - start for start, end in free) // _MINUTES_A_VISIT) - len(fixed))
+    if day.sights and not trip.revision and not trip.is_settled(date):
+        visits = min(visits, len(day.sights))  # The skeleton knows how tiring the journey is.
+    visits = max(visits, len(now))
+    may_go_out = bool(trip.revision and trip.revision.wish and trip.is_settled(date) and not (day.excursion or fixed))
     spares = max(1, _CHOICES_A_DAY - visits) if visits else 0
     must_do = [trip.scrub(wish) for wish in trip.brief.must_do]
     choices = Choices(trip, key, "activity", trip.currency([place]), [FREE, *trip.access_tags, *must_do])
@@ -87,10 +93,14 @@ def _draft(trip: Trip, day: DayStub, offers: list[Supplier]) -> Draft[Piece]:
         if visits > 1 and not plan.visits and not trip.revision:
             raise BadOutput("The day has no visits.")
 
-        def item(slot: str, sight: Sight | ListedSight) -> Item:
-            return choices.item(sight, slot, place, date, urls, part_of_day=sight.when, client_note=sight.tip)
+        excursion = _day_trip(trip, place, plan.town) if isinstance(plan, RevisedDayPlan) else day.excursion
 
-        written = Day(date=date, city=day.city, title=plan.title, summary=plan.summary, excursion=day.excursion)
+        def item(slot: str, sight: Sight | ListedSight) -> Item:
+            return choices.item(
+                sight, slot, excursion or place, date, urls, part_of_day=sight.when, client_note=sight.tip
+            )
+
+        written = Day(date=date, city=day.city, title=plan.title, summary=plan.summary, excursion=excursion)
         return Piece(
             key=key,
             section="days",
@@ -100,7 +110,14 @@ def _draft(trip: Trip, day: DayStub, offers: list[Supplier]) -> Draft[Piece]:
             spares=[item(f"spare{number}", sight) for number, sight in enumerate(plan.spares, 1)],
         )
 
-    return Draft(key, "days", instructions.DAY, data, DayPlan[choices.shape(Sight, ListedSight)], convert)  # type: ignore[misc]
+    shape = holding(RevisedDayPlan if may_go_out else DayPlan, choices.shape(Sight, ListedSight))
+    instruction = instructions.DAY + instructions.ELSEWHERE * may_go_out
+    return Draft(key, "days", instruction, data, shape, convert)
+
+
+def _day_trip(trip: Trip, base: Place, town: Town) -> Place | None:
+    place = Atlas(trip.library, [town]).require(town.name)
+    return None if same_town(place.city, base.city) else day_trip_to(place, base)
 
 
 def _taken(trip: Trip, day: DayStub) -> list[str]:

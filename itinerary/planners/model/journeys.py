@@ -29,6 +29,10 @@ class Journey:
     overnight: bool = False  # It arrives on its date, having left the day before.
 
     @property
+    def leaves(self) -> dt.date:
+        return self.date - dt.timedelta(self.overnight)
+
+    @property
     def km(self) -> float | None:
         return None if self.role == "transfer" else km_between(self.start, self.end)
 
@@ -45,7 +49,7 @@ class Journey:
                 kind="transport",
                 name="",
                 source="open",
-                date=self.date - dt.timedelta(self.overnight),
+                date=self.leaves,
                 end_date=self.date,
                 role=self.role,
                 city=start.city,

@@ -21,7 +21,7 @@ _CONTACT = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+|(?<![\w-])(?!\d{4}-
 _FIGURE = r"\d(?:[\d,.]|[ \u00a0\u202f](?=\d))*k?"
 _MONEY = re.compile(
     rf"(?:[A-Z]{{0,2}}[$£¥\u20a0-\u20bf]|\b[A-Z]{{3}})\s?{_FIGURE}"
-    rf"|(?<![\d,.]){_FIGURE}\s?(?:[$£¥%\u20a0-\u20bf]|[A-Z]{{3}}\b)"
+    rf"|(?<![\d,.]){_FIGURE}\s?(?:[$£¥\u20a0-\u20bf]|[A-Z]{{3}}\b)"
 )
 _MARGIN = re.compile(r"\b(?:mark-?up|commission|margin|net (?:rate|price|cost))s?\b", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?<=[.!?;])\s+|\n")
@@ -35,7 +35,7 @@ _BAND_TOPS = {"hotel": (110, 220, 450), "meal": (18, 40, 90), "activity": (10, 3
 
 
 class Scrubber:
-    """Takes the client's name and contacts, booking codes, internal notes and talk of margins out of free text."""
+    """Takes the client's name and contacts, booking codes, internal notes, the budget and margins out of text."""
 
     def __init__(self, order: Order) -> None:
         base = order.revision.base if order.revision else None
@@ -48,10 +48,17 @@ class Scrubber:
         longest_first = sorted(phrases, key=len, reverse=True)
         self._phrases = re.compile("|".join(map(re.escape, longest_first)) or "(?!)", re.IGNORECASE)
         # A client called Florence still has to be sent to Florence.
-        self._towns = {word for place in order.brief.destinations for word in fold(place).split()}
+        self._towns = {
+            word for place in (*order.brief.destinations, order.brief.origin) for word in fold(place).split()
+        }
+        budgets = [order.brief.budget.amount, order.brief.budget_total or 0] if order.brief.budget else []
+        self._budgets = {
+            digits for amount in budgets for digits in (str(int(amount)), f"{int(amount) / 1000:g}k".replace(".", ""))
+        }
 
     def __call__(self, text: str) -> str:
-        text = " ".join(sentence for sentence in _SENTENCE.split(text) if not _MARGIN.search(sentence))
+        text = " ".join(sentence for sentence in _SENTENCE.split(text) if not _gives_a_margin(sentence))
+        text = re.sub(_FIGURE, self._unless_the_budget, text)
         text = BOOKING_CODE.sub("[…]", _CONTACT.sub("[…]", self._phrases.sub("[…]", text)))
         return _WORD.sub(self._unless_a_name, text).strip()
 
@@ -59,10 +66,18 @@ class Scrubber:
         """For findings: their amounts are sell prices, which beside the model's own prices would give the margin."""
         return self(_MONEY.sub("[amount]", text))
 
+    def _unless_the_budget(self, match: re.Match[str]) -> str:
+        digits = re.sub(r"[.,]00\W*$|\W", "", match[0])
+        return "[amount]" if digits in self._budgets else match[0]
+
     def _unless_a_name(self, match: re.Match[str]) -> str:
         word = fold(match[0])
         named = self._names & {word, word.removesuffix("s"), word.removesuffix("es")}
         return "[name]" if named and word not in self._towns else match[0]
+
+
+def _gives_a_margin(sentence: str) -> bool:
+    return bool(_MARGIN.search(sentence)) and any(map(str.isdigit, sentence))
 
 
 def party(order: Order, scrub: Scrubber, *topics: str) -> Json:

@@ -41,7 +41,7 @@ def _draft(trip: Trip, key: str, journeys: list[Journey]) -> Draft[Piece]:
             journey = slots[slot]
             # An id from another ride's list would carry that ride's price and length.
             own = choices.only(offer["id"] for offer in (*rides[slot]["now"], *rides[slot]["listed"]))
-            out = own.item(choice, slot, journey.start, journey.date, urls, role=journey.role)
+            out = own.item(choice, slot, journey.start, journey.leaves, urls, role=journey.role)
             items += _each_way(out, journey)
         return Piece(key=key, section="transport", dates=sorted({journey.date for journey in journeys}), items=items)
 

@@ -7,7 +7,8 @@ from itinerary.llm.errors import BadOutput
 from itinerary.llm.shapes import Json
 from itinerary.planners.library import Library
 from itinerary.planners.model import instructions
-from itinerary.planners.model.answers import Answer, Route, RouteDay, Town, keyed
+from itinerary.planners.model.answers import Answer, Route, RouteDay, holding, keyed
+from itinerary.planners.model.atlas import Atlas, day_trip_to
 from itinerary.planners.model.privacy import Scrubber, guide_price, party
 from itinerary.planners.model.question import Draft
 from itinerary.planners.pieces import DayStub, Order, Skeleton
@@ -24,7 +25,6 @@ _TOKENS_A_DAY = 45
 _TOKENS_FOR_TOWNS = 400
 _CITIES_OF_A_COUNTRY = 6
 _SAME_DESTINATION_KM = 30
-_FARTHEST_DAY_TRIP_KM = 400
 
 
 def draft(order: Order, library: Library, scrub: Scrubber) -> Draft[Skeleton]:
@@ -41,14 +41,14 @@ def draft(order: Order, library: Library, scrub: Scrubber) -> Draft[Skeleton]:
         "euros_a_room": room,
         "fixed": _fixed(order, scrub),
         "now": [f"{stop.city}, {stop.nights} nights" for stop in order.revision.base.stops] if order.revision else [],
-        "agency_sights": _agency_sights(order, library),
+        "agency_sights": _agency_sights(order, library, scrub),
     }
     return Draft(
         "skeleton",
         "skeleton",
         instructions.ROUTE,
         data,
-        Route[keyed(tuple(days), RouteDay)],  # type: ignore[misc]
+        holding(Route, keyed(tuple(days), RouteDay)),
         lambda answer, _: _skeleton(order, library, answer),
         tokens=_TOKENS_A_DAY * len(days) + _TOKENS_FOR_TOWNS,
     )
@@ -81,7 +81,7 @@ def _fixed(order: Order, scrub: Scrubber) -> list[Json]:
     return fixed
 
 
-def _agency_sights(order: Order, library: Library) -> dict[str, list[str]]:
+def _agency_sights(order: Order, library: Library, scrub: Scrubber) -> dict[str, list[str]]:
     brief = order.brief
     places: list[Place] = []
     for name in brief.destinations:
@@ -93,7 +93,8 @@ def _agency_sights(order: Order, library: Library) -> dict[str, list[str]]:
     each = max(8, 2 * SIGHTS_A_DAY[brief.pace] * len(brief.dates) // max(len(places), 1))
     return {
         place.city: [
-            *map(_with_closing_days, shortlist(brief, library.suppliers(place, "activity"), brief.dates, each))
+            scrub(_with_closing_days(sight))
+            for sight in shortlist(brief, library.suppliers(place, "activity"), brief.dates, each)
         ]
         for place in places
     }
@@ -104,35 +105,9 @@ def _with_closing_days(sight: Supplier) -> str:
     return f"{sight.name} (closed {closed})" if closed else sight.name
 
 
-class _Atlas:
-    """Where the answer's towns are. What the library knows of a town comes first, so its suppliers are found."""
-
-    def __init__(self, library: Library, towns: list[Town]) -> None:
-        self._library = library
-        self._towns = {fold(name): town for town in towns for name in (town.name.partition(",")[0], town.name)}
-
-    def find(self, name: str) -> Place | None:
-        town = self._towns.get(fold(name)) or self._towns.get(fold(name.partition(",")[0]))
-        if town is None:
-            return self._library.place(name)
-        city, country = town.name.partition(",")[0], country_code(town.country) or ""
-        told = Place(city=city, country=country)
-        if abs(town.lat) <= 90 and abs(town.lon) <= 180 and (town.lat or town.lon):
-            told.latitude, told.longitude = town.lat, town.lon
-        known = self._library.place(f"{city}, {country}")
-        if known is None:
-            return told
-        return told.model_copy(update=known.model_dump(exclude_defaults=True))
-
-    def require(self, name: str) -> Place:
-        if place := self.find(name):
-            return place
-        raise BadOutput(f'"{name}" is used in days but is not in towns.')
-
-
 def _skeleton(order: Order, library: Library, route: Route[Answer]) -> Skeleton:
     brief = order.brief
-    atlas = _Atlas(library, route.towns)
+    atlas = Atlas(library, route.towns)
     told: list[RouteDay] = [day for _, day in route.days]
     planned = [atlas.require(day.sleep) for day in told[:-1]]
     booked = _booked_beds(order, atlas)
@@ -155,9 +130,7 @@ def _skeleton(order: Order, library: Library, route: Route[Answer]) -> Skeleton:
         travelling = index in (0, brief.nights) or beds[index - 1] != bed
         # A day that was planned for somewhere the party will not be is left for its own piece to fill.
         if bed == planned[night] and (trip == bed or not travelling):
-            if (km_between(bed, trip) or 0) > _FARTHEST_DAY_TRIP_KM:
-                raise BadOutput(f"{trip.city} is too far from {bed.city} for a day trip.")
-            stub.excursion = None if trip == bed else trip
+            stub.excursion = None if trip == bed else day_trip_to(trip, bed)
             stub.area = day.area
             names = {(trip.city, fold(name)): name.partition(" (closed")[0] for name in day.sights if name}
             stub.sights = [name for sight, name in names.items() if sight not in seen][: SIGHTS_A_DAY[brief.pace]]
@@ -169,7 +142,7 @@ def _skeleton(order: Order, library: Library, route: Route[Answer]) -> Skeleton:
     return Skeleton(title=route.title, summary=route.summary, origin=origin, stops=stops, days=days)
 
 
-def _booked_beds(order: Order, atlas: _Atlas) -> dict[dt.date, Place]:
+def _booked_beds(order: Order, atlas: Atlas) -> dict[dt.date, Place]:
     stays = [(stay.city, stay.start, stay.nights) for stay in order.brief.booked if isinstance(stay, BookedStay)]
     return {
         start + dt.timedelta(night): atlas.find(city) or Place(city=city)

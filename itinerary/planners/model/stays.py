@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from itertools import groupby
 
 from itinerary.planners.model import instructions
-from itinerary.planners.model.answers import Hotel, Listed, Stay
+from itinerary.planners.model.answers import Hotel, Listed, Stay, holding
 from itinerary.planners.model.choices import Choices
 from itinerary.planners.model.question import Draft
 from itinerary.planners.model.trip import Trip, show_date
@@ -62,4 +62,4 @@ def _draft(trip: Trip, stop: Stop, nights: list[dt.date]) -> Draft[Piece]:
             stop_summaries={} if stop.summary else {stop.city: stay.town},
         )
 
-    return Draft(key, "hotels", instructions.STAY, data, Stay[choices.shape(Hotel)], convert)  # type: ignore[misc]
+    return Draft(key, "hotels", instructions.STAY, data, holding(Stay, choices.shape(Hotel)), convert)

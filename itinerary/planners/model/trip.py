@@ -43,6 +43,7 @@ class Trip:
         self._days = {day.date: day for day in skeleton.days}
         scopes = self.revision.scopes if self.revision else []
         self._scopes = {(scope.section, date) for scope in scopes for date in (None, *scope.dates)}
+        self._by_name: dict[tuple[str, str], dict[str, Supplier]] = {}
         self._parties: dict[tuple[str, ...], Json] = {}
         self._existing = [item for item in self.revision.base.items if item.source != "open"] if self.revision else []
         booked = [] if self.revision else booked_items(self.brief, [*skeleton.stops, skeleton.origin])
@@ -88,6 +89,11 @@ class Trip:
     def free(self, date: dt.date) -> list[Span]:
         return free_window(self.brief, self._travel[date], date)
 
+    def is_settled(self, date: dt.date) -> bool:
+        """The party wakes and sleeps at the same stop."""
+        stop = self.stop_on(date)
+        return stop.check_in < date < stop.check_out
+
     def story(self, date: dt.date) -> str:
         """What kind of day it is, for the model to write about."""
         stop, before = self.stop_on(date), self.stop_on(date - dt.timedelta(1))
@@ -130,6 +136,11 @@ class Trip:
         used = {fold(item.name) for item in self._existing if item.kind != "hotel" or self.wants("hotels", item.date)}
         return [supplier for supplier in self.library.suppliers(place, kind) if fold(supplier.name) not in used]
 
+    def supplier_named(self, name: str, place: Place, kind: SupplierKind) -> Supplier | None:
+        if (place.city, kind) not in self._by_name:
+            self._by_name[place.city, kind] = {fold(one.name): one for one in self.library.suppliers(place, kind)}
+        return self._by_name[place.city, kind].get(fold(name))
+
     def party(self, *topics: str) -> Json:
         if topics not in self._parties:
             self._parties[topics] = privacy.party(self.order, self.scrub, *topics)
@@ -140,7 +151,7 @@ class Trip:
         return self.scrub(name) if self.revision else name
 
     def describe(self, item: Item) -> str:
-        return " ".join(filter(None, (item.start and f"{item.start:%H:%M}", item.meal, self.scrub(item.name))))
+        return " ".join(filter(None, (f"{item.start:%H:%M}" if item.start else "", item.meal, self.scrub(item.name))))
 
     def whereabouts(self, place: Place) -> Json:
         at = [round(degrees, 2) for degrees in (place.latitude, place.longitude) if degrees is not None]
