@@ -1,5 +1,7 @@
 import os
+import secrets
 
+import psycopg
 import pytest
 from hypothesis import settings as hypothesis_settings
 
@@ -7,6 +9,7 @@ from itinerary.config import Settings, setting_name
 from itinerary.store import claims
 from itinerary.store.opening import open_database
 from itinerary.tasks.wiring import open_runtime
+from tests.services import postgresql
 
 hypothesis_settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 hypothesis_settings.load_profile("seeded")
@@ -14,6 +17,7 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
+    parser.addoption("--both-databases", action="store_true", help="run every test on PostgreSQL too")
 
 
 @pytest.hookimpl(wrapper=True)
@@ -32,9 +36,36 @@ def _no_outside_settings():
     Settings.model_config["env_file"] = None
 
 
+def pytest_generate_tests(metafunc):
+    on_both = metafunc.definition.get_closest_marker("both_databases") or metafunc.config.getoption("--both-databases")
+    if on_both and "database_url" in metafunc.fixturenames:
+        metafunc.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
+
+
+@pytest.fixture(scope="session")
+def postgresql_server():
+    with postgresql() as address:
+        yield address
+
+
 @pytest.fixture
-def settings(tmp_path):
-    return Settings(data_dir=tmp_path / "data")
+def empty_postgresql(postgresql_server):
+    name = f"test_{secrets.token_hex(6)}"
+    with psycopg.connect(postgresql_server + "postgres", autocommit=True) as server:
+        server.execute(f"CREATE DATABASE {name}")
+        yield postgresql_server + name
+        server.execute(f"DROP DATABASE {name} WITH (FORCE)")
+
+
+@pytest.fixture
+def database_url(request):
+    return request.getfixturevalue("empty_postgresql") if getattr(request, "param", "") == "postgresql" else None
+
+
+@pytest.fixture
+def settings(tmp_path, database_url):
+    secret_key = database_url and "a key that the hosts share"
+    return Settings(data_dir=tmp_path / "data", database_url=database_url, secret_key=secret_key)
 
 
 @pytest.fixture

@@ -4,7 +4,7 @@ import asyncio
 import random
 import time
 from collections import Counter
-from collections.abc import Mapping
+from collections.abc import Coroutine, Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -22,7 +22,7 @@ from itinerary.store import claims, installation, pieces, timings
 from itinerary.store.database import StorageUnavailable
 
 TRANSIENT_TRIES = 10
-BAD_OUTPUT_TRIES = 3
+BAD_OUTPUT_TRIES = 4
 FIRST_BACKOFF_SECONDS = 0.5
 LONG_WAIT_SECONDS = 10  # Anything longer frees the worker.
 _MAX_BACKOFF_SECONDS = 60
@@ -36,22 +36,35 @@ async def ask_all(
     """Stores each answer under its key as it lands. Returns None once all have, else the way back to this stage."""
     past = await asyncio.to_thread(run.runtime.db.read, timings.calls_of, run.job.id)
     failures = Counter((past_call.key, past_call.outcome) for past_call in past if past_call.round == run.job.round)
-    async with ModelClient(run.runtime.settings, order.planner, order.model) as client:
-        batch = _Batch(run, client, failures, len(questions), on_landing)
-        try:
-            async with asyncio.TaskGroup() as group:
-                tasks = [group.create_task(batch.obtain(key, question)) for key, question in questions.items()]
-        except ExceptionGroup as errors:
-            error = errors.exceptions[0]
-            if isinstance(error, Permanent):
-                await run.awrite(installation.put, "provider_notice", str(error))
-                raise WorkFailed(str(error)) from None
-            raise error from None
+    try:
+        async with ModelClient(run.runtime.settings, order.planner, _model_for(run, order)) as client:
+            batch = _Batch(run, client, failures, len(questions), on_landing)
+            landed = await _all_or_first_error(batch.obtain(key, question) for key, question in questions.items())
+    except Permanent as error:
+        await run.awrite(installation.put, "provider_notice", str(error))
+        raise WorkFailed(str(error)) from None
     if batch.failure:
         raise batch.failure
-    if all(task.result() for task in tasks):
+    if all(landed):
+        if landed:  # The provider answers again.
+            run.runtime.db.submit(installation.put, "provider_notice", None)
         return None
     return Next(run.job.stage, wait_seconds=max(0, batch.resume_at - time.monotonic()), note=batch.note)
+
+
+def _model_for(run: StageRun, order: Order) -> str:
+    """A new try takes up a corrected ITINERARY_MODEL; a build with a mistyped one could otherwise never go on."""
+    settings = run.runtime.settings
+    return settings.model_name if run.job.round > 1 and settings.planner == order.planner else order.model
+
+
+async def _all_or_first_error(work: Iterable[Coroutine[None, None, bool]]) -> list[bool]:
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(each) for each in work]
+    except ExceptionGroup as errors:
+        raise errors.exceptions[0] from None
+    return [task.result() for task in tasks]
 
 
 class _Batch:

@@ -16,14 +16,14 @@ from itinerary.planners.assemble import skeleton_of
 from itinerary.planners.library import Library
 from itinerary.planners.model.questions import Question, piece_questions, skeleton_question, with_feedback
 from itinerary.planners.pieces import Order, Piece
-from itinerary.store import claims, installation, pieces
+from itinerary.store import claims, pieces
 from itinerary.store.database import StorageUnavailable
 
 log = logging.getLogger(__name__)
 
 
 async def _skeleton(run: StageRun, order: Order, stored: Stored) -> Outcome:
-    onwards = Next("sections", PERCENT_AT["sections"], lambda db: installation.put(db, "provider_notice", None))
+    onwards = Next("sections", PERCENT_AT["sections"])
     if SKELETON in stored.bodies:
         return onwards
     if order.revision and not order.revision.reroute:

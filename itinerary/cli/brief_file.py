@@ -6,6 +6,9 @@ from typing import BinaryIO
 from pydantic import ValidationError
 
 from itinerary.config import UserError
+from itinerary.planners.library import Library
+from itinerary.store.database import Database
+from itinerary.trips import brief_checks
 from itinerary.trips.brief import Brief
 
 _MAX_BYTES = 1_000_000
@@ -28,3 +31,9 @@ def read_brief(file: BinaryIO) -> Brief:
             for problem in error.errors()[:_PROBLEMS_SHOWN]
         ]
         raise UserError(f"{file.name} is not a valid brief. {'; '.join(problems)}") from None
+
+
+def check_brief(brief: Brief, db: Database) -> None:
+    if found := brief_checks.problems(brief, Library(db, with_sample=True).place):
+        field, row, message = found[0]
+        raise UserError(f"The brief does not add up. {field if row is None else f'booked.{row}.{field}'}: {message}")

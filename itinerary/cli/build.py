@@ -23,7 +23,7 @@ _OUTPUT_HELP = "A file to write; may repeat. Its ending picks the format: .xlsx,
 def build(brief_file: BinaryIO, outputs: tuple[Path, ...], detach: bool, email: str | None) -> None:
     """Build a trip from a brief."""
     from itinerary.builds.submit import submit_new
-    from itinerary.cli.brief_file import read_brief
+    from itinerary.cli.brief_file import check_brief, read_brief
     from itinerary.cli.outputs import check_outputs, write_outputs
     from itinerary.jobs import host, logs
     from itinerary.tasks.wiring import open_runtime
@@ -34,6 +34,7 @@ def build(brief_file: BinaryIO, outputs: tuple[Path, ...], detach: bool, email: 
     brief = read_brief(brief_file)
     logs.configure("ERROR")
     with closing(open_runtime(solo=not detach)) as runtime:
+        check_brief(brief, runtime.db)
         settings, app = runtime.settings, host.serving(runtime.settings)
         # A shell that names no provider should get what the app's own form would.
         follows_app = detach and not settings.provider and settings.planner == "catalog"

@@ -13,6 +13,7 @@ from itinerary.config import WorkFailed
 if TYPE_CHECKING:
     from itinerary.jobs.runtime import Runtime
     from itinerary.ops.report import Report
+    from itinerary.store.timings import Call
 
 _STATUSES = ("queued", "running", "paused", "done", "failed", "cancelled")
 
@@ -99,14 +100,12 @@ def _describe(found: "Report") -> None:
     )
     if found.calls:
         click.echo()
-        _table(
-            ("piece", "first token", "in", "out", "searches", "request id", "outcome"),
-            (
-                (call.key, _seconds(call.first_token_seconds), call.input_tokens, call.output_tokens, call.searches)
-                + (call.request_id, f"{call.outcome} {call.error}")
-                for call in found.calls
-            ),
-        )
+        _table(("piece", "first token", "in", "out", "searches", "request id", "outcome"), map(_call_row, found.calls))
+
+
+def _call_row(call: "Call") -> Sequence[object]:
+    usage = (call.input_tokens, call.output_tokens, call.searches)
+    return (call.key, _seconds(call.first_token_seconds), *usage, call.request_id, f"{call.outcome} {call.error}")
 
 
 def _table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:

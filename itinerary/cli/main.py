@@ -6,7 +6,7 @@ from typing import NoReturn
 
 import click
 
-from itinerary.cli import build, builds, operate, users
+from itinerary.cli import build, builds, catalog, operate, users
 from itinerary.config import UserError, WorkFailed
 
 
@@ -20,6 +20,7 @@ for command in (
     build.build,
     build.export,
     builds.builds,
+    catalog.catalog,
     operate.serve,
     operate.worker,
     operate.sweep,

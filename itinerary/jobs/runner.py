@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import os
+import resource
 import socket
 import threading
 import time
@@ -26,6 +27,14 @@ log = logging.getLogger(__name__)
 _WATCH_SECONDS = 0.5
 _RENEWALS_A_LEASE = 6
 _RELEASE_SECONDS = 5
+_OPEN_FILES = 10_240
+
+
+def _allow_many_streams() -> None:
+    """Fifty builds hold more streams than the usual limit of 1,024 open files."""
+    soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+    if 0 <= soft < _OPEN_FILES:
+        resource.setrlimit(resource.RLIMIT_NOFILE, (min(hard, _OPEN_FILES) if hard > 0 else _OPEN_FILES, hard))
 
 
 class Runner:
@@ -97,6 +106,7 @@ class Runner:
 
     def _running_loop(self) -> asyncio.AbstractEventLoop:
         if self._loop is None:
+            _allow_many_streams()
             self._loop = asyncio.new_event_loop()
             threading.Thread(target=self._loop.run_forever, name="stages", daemon=True).start()
             threading.Thread(target=self._watch, name="leases", daemon=True).start()

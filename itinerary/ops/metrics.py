@@ -1,7 +1,7 @@
 """Prometheus metrics. All come from the database and Redis, so every process gives the same answer."""
 
 from collections.abc import Mapping, Sequence
-from typing import get_args
+from typing import Any, get_args
 
 from prometheus_client import CollectorRegistry, Gauge, generate_latest
 
@@ -16,7 +16,7 @@ def exposition(now: Health) -> bytes:
         if value is not None:
             Gauge(f"itinerary_{name}", meaning, registry=registry).set(value)
 
-    def labelled(name: str, meaning: str, labels: Sequence[str], values: Mapping[tuple[str, ...], float]) -> None:
+    def labelled(name: str, meaning: str, labels: Sequence[str], values: Mapping[Any, float]) -> None:
         gauge = Gauge(f"itinerary_{name}", meaning, labels, registry=registry)
         for key, value in values.items():
             gauge.labels(*key).set(value)

@@ -92,7 +92,7 @@ def _copy_rows(source: Connection, target: Connection) -> None:
         target.execute(delete(table))
     for table in tables:
         for rows in source.execute(select(table).execution_options(yield_per=_ROWS_A_BATCH)).mappings().partitions():
-            target.execute(insert(table), rows)
+            target.execute(insert(table), [dict(row) for row in rows])
         if target.dialect.name == "postgresql" and (counter := table.autoincrement_column) is not None:
             sequence = func.pg_get_serial_sequence(table.name, counter.name)
             target.execute(select(func.setval(sequence, func.coalesce(func.max(counter), 0) + 1, False)))

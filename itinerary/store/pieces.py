@@ -1,14 +1,15 @@
 """What a build has paid for so far. A key is stored once."""
 
-from sqlalchemy import Column, Connection, ForeignKey, String, Table, Text, bindparam, insert, select
+from sqlalchemy import Column, Connection, Double, ForeignKey, String, Table, Text, bindparam, insert, select
 
-from itinerary.store.base import metadata
+from itinerary.store.base import NOW, metadata
 
 pieces = Table(
     "pieces",
     metadata,
     Column("job_id", ForeignKey("jobs.id", ondelete="CASCADE"), primary_key=True),
     Column("key", String, primary_key=True),
+    Column("stored_at", Double, nullable=False, default=NOW),
     Column("body", Text, nullable=False),
 )
 

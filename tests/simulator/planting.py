@@ -105,6 +105,13 @@ def minimum_nights(content, data):
     _first(content).update(name=STRICT_HOTEL, min_nights=min(data["nights"] + 1, 30))
 
 
+@planter("hotels")
+def no_hotel_will_do(content, data):
+    """The spare is spoiled too, so code cannot mend it."""
+    for hotel in choices_in(content):
+        hotel.update(min_nights=min(data["nights"] + 1, 30))
+
+
 @planter("days", "restaurants", "hotels")
 def hostile_text(content, data):
     _first(content).update(name=FORMULA, about=f"Fine.{SCRIPT} [Book]({SCRIPT_LINK})\x00\x0b", url=SCRIPT_LINK)
