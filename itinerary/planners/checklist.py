@@ -43,8 +43,8 @@ def _tasks(it: Itinerary, today: dt.date) -> Iterator[Task]:
 
     if abroad := _countries_abroad(it):
         holders = [country_name(country_code(name) or name) for name in brief.passports]
-        whose = f" for holders of passports from {listed(holders)}" if holders else ""
-        rules = f"Check the entry rules of {listed(abroad)}{whose} with the official government source"
+        whose = f" (passports: {listed(holders)})" if holders else ""
+        rules = f"Check the entry rules for {listed(abroad)} with the official source{whose}"
         yield task("entry-rules", rules, before(90))
         yield task("passports", "Check that every passport is valid for six months after the return", before(90))
     yield task("insurance", "Take out travel insurance", soon_after_agreeing(7))

@@ -39,8 +39,7 @@ def connections(it: Itinerary, days: dict[dt.date, DayPlan]) -> Connections:
             found.gaps += _day_trip_gaps(day, trip, day.stop)
     first, last = it.stops[0], it.stops[-1]
     for before, stop in zip(it.stops, it.stops[1:], strict=False):
-        chain = [leg for leg in waiting if leg.date <= stop.check_in <= arrival_date(leg)]
-        chain = _leading_from(before.city, stop.city, chain)
+        chain = _leading_from(before.city, stop.city, _around(stop.check_in, waiting))
         waiting = _without(waiting, chain)
         found.gaps += _gaps(before.city, chain, stop.city, stop.check_in, "leg")
 
@@ -79,7 +78,8 @@ def _without(journeys: list[Item], taken: list[Item]) -> list[Item]:
 def _day_trip(day: DayPlan) -> list[Item]:
     """Its excursions, or legs that come back the same day to where they began."""
     own = [journey for journey in day.journeys if journey.date == day.date == arrival_date(journey)]
-    comes_back = len(own) > 1 and same_town(own[0].city, own[-1].to_city)
+    home = day.stop.city if day.stop else ""
+    comes_back = len(own) > 1 and same_town(own[0].city, home) and same_town(own[-1].to_city, home)
     return own if comes_back else [journey for journey in own if role_of(journey) == "excursion"]
 
 
@@ -96,6 +96,13 @@ def _day_trip_gaps(day: DayPlan, trip: list[Item], stop: Place) -> list[Gap]:
     return [Gap(day.date, city, to_city, "excursion") for city, to_city in ways]
 
 
+def _around(date: dt.date, legs: list[Item]) -> list[Item]:
+    """Those under way on the date and, where one runs overnight, those that connect with it on its other day."""
+    under_way = [leg for leg in legs if leg.date <= date <= arrival_date(leg)]
+    dates = {date, *(leg.date for leg in under_way), *map(arrival_date, under_way)}
+    return [leg for leg in legs if leg.date <= max(dates) and arrival_date(leg) >= min(dates)]
+
+
 def _leading_from(city: str, to_city: str, legs: list[Item]) -> list[Item]:
     """Those that take the party on from the city, or into the next one."""
     chain: list[Item] = []
@@ -107,5 +114,11 @@ def _leading_from(city: str, to_city: str, legs: list[Item]) -> list[Item]:
 
 
 def _gaps(city: str, chain: list[Item], to_city: str, date: dt.date, role: Role) -> list[Gap]:
-    ends = zip([city, *(leg.to_city for leg in chain)], [*(leg.city for leg in chain), to_city], strict=True)
-    return [Gap(date, here, onward, role) for here, onward in ends if not same_town(here, onward)]
+    starts = [city, *(leg.to_city for leg in chain)]
+    ends = [*(leg.city for leg in chain), to_city]
+    dates = [*(leg.date for leg in chain), arrival_date(chain[-1]) if chain else date]
+    return [
+        Gap(day, here, onward, role)
+        for day, here, onward in zip(dates, starts, ends, strict=True)
+        if here and onward and not same_town(here, onward)
+    ]

@@ -3,6 +3,7 @@
 Where an answer may be None, the listing does not say either way.
 """
 
+import re
 from functools import lru_cache
 
 from itinerary.trips.brief import Brief, Pace
@@ -32,7 +33,7 @@ _BARRIERS = {"stairs", "steep", "hiking", "climbing", "not accessible", "no whee
 _MODES = {
     "flight": {"flight", "fly", "flying", "plane", "air", "airplane", "aeroplane"},
     "train": {"train", "rail", "railway", "shinkansen"},
-    "bus": {"bus", "buse", "coach", "coache"},
+    "bus": {"bus", "buse", "coach"},
     "ferry": {"ferry", "ferrie", "boat", "ship"},
     "car": {"car", "drive", "driving"},
     "taxi": {"taxi", "cab"},
@@ -44,6 +45,7 @@ _FILLER = {
     "see", "visit", "go", "take", "try", "must", "day", "trip", "tour", "some", "with", "for",
 }  # fmt: skip
 _SAME_STEM_LETTERS = 7
+_PLURAL = re.compile(r"((?<=ss|ch|sh)es|(?<=\w\w[^\Ws])s)\b")
 
 
 def has_tag(listing: Listing, tag: str) -> bool:
@@ -152,10 +154,7 @@ def _tags(listing: Listing) -> set[str]:
 @lru_cache(maxsize=20_000)
 def _words(text: str) -> frozenset[str]:
     """Folded, and without the plural s."""
-    return frozenset(
-        word[:-1] if len(word) > 3 and word.endswith("s") and not word.endswith("ss") else word
-        for word in fold(text).split()
-    )
+    return frozenset(_PLURAL.sub("", fold(text)).split())
 
 
 def _free_of(allergy: str) -> set[str]:

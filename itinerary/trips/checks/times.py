@@ -49,7 +49,7 @@ def _visit(item: Item, day: DayPlan) -> Findings:
 
 
 def _clashes(day: DayPlan) -> Findings:
-    """Only fixed times can clash: the scheduler fits all others."""
+    """Only fixed times and journeys can clash: the scheduler fits all others."""
     carried = [journey for journey in day.journeys if journey.date < day.date]
     previous, busy_until, stretch = None, 0, 0
     for item in carried + day.items:
@@ -58,7 +58,7 @@ def _clashes(day: DayPlan) -> Findings:
         start = minute_of(item.start) + DAY * (item.date - day.date).days
         is_journey = travel.is_journey(item)
         stretch += is_journey
-        if previous and (travel.is_fixed(item) or travel.is_fixed(previous)):
+        if previous and (is_journey or travel.is_fixed(item) or travel.is_fixed(previous)):
             yield from _clash(previous, item, start - busy_until, day)
         stretches = day.stretches_of(item) if item.kind in ("meal", "activity") else None
         if stretches and stretch not in stretches:

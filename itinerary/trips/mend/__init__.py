@@ -1,6 +1,6 @@
 """Repair by code, for a whole build or for one finding."""
 
-import datetime as dt
+from collections import Counter
 
 from itinerary.config import UserError
 from itinerary.trips.itinerary import Finding, Itinerary
@@ -8,9 +8,17 @@ from itinerary.trips.mend.remedies import BY_AGENT_ONLY, REMEDIES
 from itinerary.trips.mend.workbench import Workbench
 from itinerary.trips.settle import settle
 
-_MOST_ROUNDS = 6
-# The frame of the trip is mended before the days that hang on it.
-_FIRST = {"stray_journey", "no_journey", "avoided_transport", "extra_nights"}
+_MOST_ROUNDS = 16
+_MOST_TRIES = 3
+# Each kind of fault waits for those above it, since mending them changes what is left.
+_TURNS = {
+    "strays": {"stray_journey", "avoided_transport"},
+    "frame": {"no_journey", "extra_nights"},
+    "unsuitable": {"too_young", "not_accessible", "diet_unmet", "repeat"},
+    "days": set(),
+    "holes": {"no_bed", "no_meal", "must_do"},
+    "money": {"over_budget"},
+}
 
 
 def mend(it: Itinerary, fresh: set[str] | None = None) -> None:
@@ -20,15 +28,20 @@ def mend(it: Itinerary, fresh: set[str] | None = None) -> None:
     """
     bench = Workbench(it, kept=frozenset(item.id for item in it.items if fresh is not None and item.id not in fresh))
     settle(it, frozenset(item.date for item in it.items if fresh and item.id in fresh and item.kind != "hotel"))
-    tried: set[tuple[str, dt.date | None]] = set()
+    tries: Counter[str] = Counter()
     for _ in range(_MOST_ROUNDS):
-        due = [finding for finding in it.findings if _is_mendable(finding, bench)]
-        due = [finding for finding in due if (finding.key, finding.date) not in tried]
-        if not due:
+        due = [finding for finding in it.findings if tries[finding.key] < _MOST_TRIES and _is_mendable(finding, bench)]
+        # A day that is still too full must not be let off by the lenient rules for an agent's own order.
+        crowded = {finding.date for finding in due if finding.code == "no_time" and finding.date}
+        for turn in _TURNS:
+            for finding in due:
+                if _turn_of(finding) == turn:
+                    tries[finding.key] += bench.remedy(REMEDIES[finding.code], finding)
+            if bench.has_changed:
+                break
+        else:
             return
-        for finding in _next_up(due):
-            tried.add((finding.key, finding.date))
-            bench.remedy(REMEDIES[finding.code], finding)
+        bench.touched |= crowded
         bench.settle()
 
 
@@ -40,6 +53,7 @@ def apply_fix(it: Itinerary, finding_key: str) -> None:
     bench = Workbench(it, chosen=finding.item_id, by_agent=True)
     bench.remedy(REMEDIES[finding.code], finding)
     bench.settle()
+    settle(it)
 
 
 def _is_mendable(finding: Finding, bench: Workbench) -> bool:
@@ -49,11 +63,5 @@ def _is_mendable(finding: Finding, bench: Workbench) -> bool:
     return item is None or bench.may_change(item)
 
 
-def _next_up(due: list[Finding]) -> list[Finding]:
-    """Holes are filled only once all else has found its place, and prices are weighed last."""
-    last = {"no_bed", "no_meal", "must_do", "over_budget"}
-    return (
-        [finding for finding in due if finding.code in _FIRST]
-        or [finding for finding in due if finding.code not in last]
-        or sorted(due, key=lambda finding: finding.code == "over_budget")
-    )
+def _turn_of(finding: Finding) -> str:
+    return next((turn for turn, codes in _TURNS.items() if finding.code in codes), "days")

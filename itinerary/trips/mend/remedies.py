@@ -171,7 +171,8 @@ def _fit_stay(bench: Workbench, hotel: Item) -> None:
 
 def _add_journeys(bench: Workbench, finding: Finding) -> None:
     for gap in connections(bench.it, bench.days).gaps:
-        if gap.date == finding.date:
+        ways = [(journey.city, journey.to_city) for journey in bench.days[gap.date].journeys]
+        if gap.date == finding.date and (gap.city, gap.to_city) not in ways:
             _refill(bench, open_journey(gap.city, gap.to_city, gap.date, gap.role))
 
 
@@ -179,7 +180,7 @@ def _redate_journey(bench: Workbench, journey: Item) -> None:
     """It may be the right journey on the wrong day."""
     gaps = connections(bench.it, bench.days).gaps
     gap = next((g for g in gaps if same_town(g.city, journey.city) and same_town(g.to_city, journey.to_city)), None)
-    if gap and not bench.by_agent:
+    if gap and gap.date != journey.date and not bench.by_agent:
         bench.move(journey, gap.date)
     else:
         bench.park(journey)

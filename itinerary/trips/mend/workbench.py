@@ -32,6 +32,10 @@ class Workbench:
             self._days = plan_days(self.it)
         return self._days
 
+    @property
+    def has_changed(self) -> bool:
+        return bool(self._changed)
+
     def item(self, item_id: str) -> Item | None:
         return next((item for item in self.it.items if item.id == item_id), None) if item_id else None
 
@@ -45,10 +49,12 @@ class Workbench:
     def is_must_do(self, item: Item) -> bool:
         return any(fulfils(wish, item) for wish in self.it.brief.must_do)
 
-    def remedy(self, remedy: Callable[["Workbench", Finding], None], finding: Finding) -> None:
-        """Skips a finding whose item an earlier remedy has dealt with."""
-        if finding.item_id not in self._changed:
-            remedy(self, finding)
+    def remedy(self, remedy: Callable[["Workbench", Finding], None], finding: Finding) -> bool:
+        """False when it is skipped, because an earlier remedy has changed the finding's item."""
+        if finding.item_id in self._changed:
+            return False
+        remedy(self, finding)
+        return True
 
     def settle(self) -> None:
         settle(self.it, frozenset(self.touched))

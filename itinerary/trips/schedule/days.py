@@ -29,6 +29,7 @@ class DayPlan:
     stop: Stop | None = None  # Where the night is spent; on the last day, the stop that is left.
     hotel: Item | None = None  # Where the party wakes.
     curfew: int = LAST_MINUTE  # Earlier when a journey leaves just after midnight.
+    changes_stop: bool = False
     _stretches_of: dict[int, frozenset[int]] = field(default_factory=dict, init=False)
 
     @property
@@ -38,7 +39,7 @@ class DayPlan:
     @property
     def is_full(self) -> bool:
         """A whole day at one stop."""
-        return self.brief.start_date < self.date < self.brief.end_date and not self.has_leg
+        return self.brief.start_date < self.date < self.brief.end_date and not (self.has_leg or self.changes_stop)
 
     @property
     def places(self) -> list[Place]:
@@ -125,7 +126,8 @@ def plan_days(it: Itinerary) -> dict[dt.date, DayPlan]:
         if (excursion := excursions.get(date)) and len(stretches) == 1:
             stretches[0].append(excursion)
         curfew = _curfew(items.get(date + ONE_DAY, []))
-        days[date] = DayPlan(date, it.brief, items[date], journeys, stretches, sleeps or woke, hotels.get(date), curfew)
+        stop, hotel = sleeps or woke, hotels.get(date)
+        days[date] = DayPlan(date, it.brief, items[date], journeys, stretches, stop, hotel, curfew, woke is not sleeps)
     return days
 
 

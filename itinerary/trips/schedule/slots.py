@@ -106,25 +106,42 @@ def visit_minutes(item: Item) -> int:
 
 
 def _attach_transfers(day: DayPlan, journeys: list[Slot]) -> set[int]:
+    """Gives each transfer to the end of a leg that it meets, and returns their ids."""
     legs = [slot for slot in journeys if travel.role_of(slot.item) == "leg"]
-    sides = []
-    for slot in legs:
-        if slot.item.date == day.date:
-            sides.append((slot, "transfer_before", slot.item.city))
-        if not travel.is_fixed(slot.item) or travel.arrival_date(slot.item) == day.date or slot.item.date < day.date:
-            sides.append((slot, "transfer_after", slot.item.to_city))
+    ends = [(slot, leaving) for slot in legs for leaving in (True, False) if _is_on(day, slot, leaving)]
     if day.date == day.brief.start_date:
-        sides.reverse()  # A transfer that names no town is at the trip's end of the journey, not at home.
+        ends.reverse()  # A transfer that names no town is at the trip's end of the journey, not at home.
     attached = set()
-    for transfer in day.items:
-        if sides and travel.role_of(transfer) == "transfer":
-            names = f" {fold(transfer.city)} {fold(transfer.to_city)} "
-            here = (side for side in sides if same_town(transfer.city, side[2]) or f" {fold(side[2])} " in names)
-            side = next(here, sides[0])
-            sides.remove(side)
-            setattr(side[0], side[1], transfer)
+    for transfer in day.items if ends else ():
+        if travel.role_of(transfer) == "transfer" and (met := [end for end in ends if _can_meet(transfer, *end)]):
+            slot, leaving = max(met, key=lambda end: _names_town(transfer, *end))
+            ends.remove((slot, leaving))
+            setattr(slot, "transfer_before" if leaving else "transfer_after", transfer)
             attached.add(id(transfer))
     return attached
+
+
+def _is_on(day: DayPlan, slot: Slot, leaving: bool) -> bool:
+    leg = slot.item
+    if leaving:
+        return leg.date == day.date
+    if leg.start is not None and (leg.date < day.date or travel.is_fixed(leg)):
+        return minute_of(leg.start) + slot.length < DAY * (1 + (day.date - leg.date).days)
+    return travel.departure_times(leg, day.brief, 0)[1] + slot.length < DAY
+
+
+def _can_meet(transfer: Item, slot: Slot, leaving: bool) -> bool:
+    leg = slot.item
+    if transfer.start is None or not travel.is_fixed(transfer):
+        return True
+    if leg.start is None or not (travel.is_fixed(leg) or leg.date < transfer.date):
+        return leaving  # The leg then takes its time from the transfer.
+    return slot.length < 0 or leaving == (leg.date == transfer.date and transfer.start < leg.start)
+
+
+def _names_town(transfer: Item, slot: Slot, leaving: bool) -> bool:
+    town = slot.item.city if leaving else slot.item.to_city
+    return same_town(transfer.city, town) or f" {fold(town)} " in f" {fold(transfer.city)} {fold(transfer.to_city)} "
 
 
 def _time_journey(slot: Slot, day: DayPlan, *, slow: bool, lenient: bool) -> None:

@@ -1,6 +1,6 @@
 """Clock times for slots in a given order, and what that day would cost the traveller in comfort."""
 
-from itinerary.trips.schedule.clock import DAY, at, round_down, round_up
+from itinerary.trips.schedule.clock import DAY, HOUR, at, round_down, round_up
 from itinerary.trips.schedule.slots import Slot
 
 _PARTS_OF_DAY = {"morning": (0, at(12)), "afternoon": (at(12), at(18)), "evening": (at(17), DAY)}
@@ -11,6 +11,8 @@ _LOCKED_OUT_OF_ORDER = 500
 _WRONG_TOWN = 1000
 _CLOCK_RUNS_BACK = 50_000
 _IDLE_SQUARED = 1 / 600  # Squared, so that free time is spread over the day.
+_EMPTY_MORNING = 1.5  # A free afternoon reads better.
+_REST_BEFORE_DINNER = 90
 
 
 def start_times(order: list[Slot]) -> list[int] | None:
@@ -48,6 +50,20 @@ def start_times(order: list[Slot]) -> list[int] | None:
     return times
 
 
+def unhurried(order: list[Slot], times: list[int]) -> list[int]:
+    """A short morning starts up to an hour later, so that nobody waits about for lunch."""
+    lunch = next((number for number, slot in enumerate(order) if slot.item.meal == "lunch"), 0)
+    morning = [number for number in range(lunch) if order[number].item.meal != "breakfast"]
+    if not morning or any(slot.fixed or slot.item.kind != "activity" for slot in order[morning[0] : lunch]):
+        return times
+    last = order[lunch - 1]
+    idle = times[lunch] - times[lunch - 1] - last.length - last.gap_to(order[lunch])
+    for delay in range(min(HOUR, round_down(idle - 30, 15)), 0, -15):
+        if all(_last_start(order[number], times[number] + delay) == times[number] + delay for number in morning):
+            return [time + delay * (number in morning) for number, time in enumerate(times)]
+    return times
+
+
 def discomfort(order: list[Slot], times: list[int]) -> float:
     cost, stretch = 0.0, 0
     previous, previous_start, last_sight, last_locked = None, 0, -1, -1
@@ -56,10 +72,12 @@ def discomfort(order: list[Slot], times: list[int]) -> float:
         if previous:
             gap = previous.gap_to(slot)
             idle = start - previous_start - previous.length - gap
+            if item.meal == "dinner" and idle > 0:
+                idle = max(0, idle - _REST_BEFORE_DINNER)
             cost += gap + (idle * idle * _IDLE_SQUARED if idle >= 0 else -idle)
             cost += _CLOCK_RUNS_BACK * (start < previous_start + min(0, previous.length))
         elif item.kind != "hotel" and not slot.opens:
-            cost += max(0, start - at(9)) ** 2 * _IDLE_SQUARED / 2
+            cost += max(0, start - at(9)) ** 2 * _IDLE_SQUARED * _EMPTY_MORNING
         cost += slot.urgency * abs(start - slot.wish)
         if slot.opens:
             stretch = slot.opens

@@ -42,7 +42,9 @@ def minutes_for_distance(km: float, mode: str = "") -> int:
 def role_of(item: Item) -> Role | None:
     if item.kind != "transport":
         return None
-    return item.role or ("leg" if item.to_city and fold(item.to_city) != fold(item.city) else None)
+    if item.role == "transfer" or (item.role == "leg" and not item.to_city):
+        return item.role
+    return (item.role or "leg") if item.to_city and fold(item.to_city) != fold(item.city) else None
 
 
 def is_journey(item: Item) -> bool:
@@ -91,8 +93,8 @@ def departure_times(leg: Item, brief: Brief, lead: int) -> tuple[int, int, int]:
         return min(best, max(at(10), nights * DAY - length)), best, at(23, 30)
     latest = round_down(at(20) - length)
     if latest < earliest:
-        start = clamp(round_down(at(22, 30) - length, 30), min(earliest, at(7)), earliest)
-        return start, start, earliest
+        start = min(earliest, round_down(at(22, 30) - length, 30))
+        return start, start, start
     latest = min(latest, at(20))
     return earliest, min(latest, earliest if leg.date == brief.start_date else unhurried), latest
 
@@ -100,7 +102,7 @@ def departure_times(leg: Item, brief: Brief, lead: int) -> tuple[int, int, int]:
 def _is_sleeper(leg: Item, length: int) -> bool:
     named = _SLEEPER_WORDS.intersection(fold(f"{leg.name} {leg.mode}").split())
     meant = bool(named) or leg.part_of_day == "evening" or arrival_date(leg) > leg.date
-    return length > 16 * HOUR or (meant and length >= 6 * HOUR)
+    return length > 14 * HOUR or (meant and length >= 6 * HOUR)
 
 
 def _clock_change(journey: Item) -> int:

@@ -6,11 +6,11 @@ from functools import lru_cache
 from itinerary.trips.itinerary import Item, Itinerary, Place
 from itinerary.trips.places import km_between, zone_at
 from itinerary.trips.schedule import travel
-from itinerary.trips.schedule.clock import DAY, minute_of, round_down, round_up, time_at
+from itinerary.trips.schedule.clock import DAY, clamp, minute_of, round_down, round_up, time_at
 from itinerary.trips.schedule.days import DayPlan, known_places, place_named, plan_days
 from itinerary.trips.schedule.ordering import Timetable, in_best_order, in_given_order
 from itinerary.trips.schedule.slots import Slot, visit_minutes
-from itinerary.trips.schedule.timing import start_times
+from itinerary.trips.schedule.timing import start_times, unhurried
 
 
 def schedule(it: Itinerary, rearrange: frozenset[dt.date] = frozenset()) -> dict[dt.date, DayPlan]:
@@ -21,9 +21,10 @@ def schedule(it: Itinerary, rearrange: frozenset[dt.date] = frozenset()) -> dict
         day = days[date]
         nights_on_board = [journey.end_date for journey in day.journeys]
         was_untimed = any(journey.start is None for journey in day.journeys)
-        write(day, in_best_order(day) if date in rearrange else in_given_order(day))
-        if date in rearrange:
-            write(day, in_given_order(day))
+        table = in_best_order(day) if date in rearrange else in_given_order(day)
+        write(day, table)
+        if date in rearrange and table.left_out and all(slot.item.locked for slot in table.left_out):
+            write(day, in_given_order(day))  # For the agent's own choices, custom gives way.
         now_on_board = [journey.end_date for journey in day.journeys]
         if now_on_board != nights_on_board or (was_untimed and any(now_on_board)):
             days = plan_days(it)  # The next morning has changed.
@@ -49,25 +50,36 @@ def describe_journeys(it: Itinerary) -> None:
 
 def write(day: DayPlan, table: Timetable) -> None:
     shown: list[Item] = []
-    for slot, start in zip(table.order, start_times(table.order) or [], strict=True):
+    for slot, start in zip(table.order, unhurried(table.order, start_times(table.order) or []), strict=True):
         if slot.opens:
             shown += _write_journey(slot, start, day.date)
         else:
             _set_times(slot.item, start, None if slot.item.kind == "hotel" else start + slot.length)
             shown.append(slot.item)
-    timed = set(map(id, shown))
-    # An item with no time stays just after the one that it followed.
-    place = 0
-    for item in day.items:
-        if id(item) in timed:
-            place = next(number for number, other in enumerate(shown) if other is item) + 1
-        else:
-            item.start = item.end = None
-            shown.insert(len(shown) if item.kind == "hotel" else place, item)
-            place += item.kind != "hotel"
+    _keep_untimed(day.items, shown)
     for position, item in enumerate(shown):
         item.position = position
     day.items = shown
+
+
+def _keep_untimed(given: list[Item], shown: list[Item]) -> None:
+    """An item with no time stays between the visits that it was given between, and near what it followed."""
+    timed = set(map(id, shown))
+
+    def place_of(item: Item) -> int:
+        return next(place for place, other in enumerate(shown) if other is item)
+
+    def is_loose(item: Item) -> bool:
+        return item.kind in ("meal", "activity") and not travel.is_fixed(item)
+
+    for number, item in enumerate(given):
+        if id(item) in timed:
+            continue
+        item.start = item.end = None
+        first = next((place_of(other) + 1 for other in reversed(given[:number]) if is_loose(other)), 0)
+        last = next((place_of(other) for other in given[number:] if is_loose(other) and id(other) in timed), len(shown))
+        place = clamp(place_of(given[number - 1]) + 1 if number else 0, first, last)
+        shown.insert(len(shown) if item.kind == "hotel" else place, item)
 
 
 def _write_journey(slot: Slot, start: int, date: dt.date) -> list[Item]:
