@@ -18,6 +18,7 @@ FONT_FOLDERS = [
     str(files(package))
     for package in ("noto_cjk_sans_jp_regular", "fontpkg_noto_sans_arabic", "fontpkg_noto_sans_thai")
 ]
+_REMEMBERED_DOCUMENTS = 10
 
 
 def render_pdf(view: ClientView, logo: bytes | None) -> bytes:
@@ -28,7 +29,11 @@ def render_pdf(view: ClientView, logo: bytes | None) -> bytes:
         "colours": json.dumps(asdict(palette_of(view.agency.colour))),
         "paper": "us-letter" if uses_letter_paper(view.pricing.currency) else "a4",
     }
-    return typst.compile(CLIENT_TEMPLATES / "print.typ", font_paths=_fonts(), sys_inputs=inputs)
+    pdf = typst.compile(CLIENT_TEMPLATES / "print.typ", font_paths=_fonts(), sys_inputs=inputs)
+    # Typst keeps the layouts of its last documents, about 150 MB of them. Empty ones push this one out.
+    for _ in range(_REMEMBERED_DOCUMENTS + 1):
+        typst.compile(b"", font_paths=_fonts(), format="svg")
+    return pdf
 
 
 def route_png(view: ClientView) -> bytes | None:

@@ -12,6 +12,8 @@
 )
 #set par(leading: 0.64em, spacing: 0.9em)
 #set list(marker: text(fill: soft)[–])
+// A pasted address with no spaces would run off the page.
+#show regex("[!-~]{40,}"): word => word.text.clusters().chunks(8).map(array.join).join(sym.zws)
 #show heading: set text(weight: "regular")
 #show heading.where(level: 1): title => block(above: 40pt, below: 20pt, sticky: true, text(size: 25pt, fill: deep, title.body))
 #show heading.where(level: 2): title => block(above: 10pt, below: 10pt, sticky: true, text(size: 17pt, title.body))
@@ -118,7 +120,7 @@
 #block(above: 4pt, below: 10pt, width: 100%, fill: tint, stroke: (top: 0.8pt + deep), inset: 16pt, breakable: false, grid(
   columns: (1fr, auto), align: (left + horizon, right + horizon),
   {
-    eyebrow("Total for " + view.party_text)
+    eyebrow(pricing.total_label + " for " + view.party_text)
     if pricing.per_person != none { block(above: 8pt)[#amount(pricing.per_person) per person] }
   },
   text(size: 22pt, fill: deep, amount(pricing.total)),

@@ -73,8 +73,8 @@ def test_libreoffice_works_out_the_stored_value_of_every_formula(tmp_path):
 def test_the_total_is_a_formula_that_carries_its_value():
     it = full_trip()
     data = output("xlsx", it)
-    assert beside(workbook(data, values=False)["Budget"], "Total", 2).value.startswith("=SUM(")
-    total = beside(workbook(data)["Budget"], "Total", 2)
+    assert beside(workbook(data, values=False)["Budget"], "Total so far", 2).value.startswith("=SUM(")
+    total = beside(workbook(data)["Budget"], "Total so far", 2)
     assert (total.value, total.number_format) == (float(it.payable), '"est. €"#,##0.00')
 
 

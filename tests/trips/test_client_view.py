@@ -34,7 +34,7 @@ def test_the_total_says_how_many_items_it_leaves_out():
 
 
 def test_a_trip_with_no_known_price_has_no_total_and_no_payments():
-    pricing = view_of(itinerary(items=[item()])).pricing
+    pricing = view_of(itinerary(items=[item()], quote=Quote(planning_fee=150))).pricing
     assert (pricing.total.text, pricing.per_person, pricing.instalments) == ("To be quoted", None, [])
 
 

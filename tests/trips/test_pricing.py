@@ -2,7 +2,7 @@ import datetime as dt
 from decimal import Decimal
 
 import pytest
-from hypothesis import given
+from hypothesis import assume, given
 from hypothesis import strategies as st
 
 from itinerary.trips.agency import Agency
@@ -152,9 +152,10 @@ trips = st.builds(
 @given(trips)
 def test_the_rounded_lines_that_a_client_sees_add_up(it):
     shown = client_view(it, Agency(), confirmations=False).pricing
+    assume(shown.total.amount is not None)
     lines = [entry.price.amount or 0 for category in shown.categories for entry in category.entries]
     assert all(line == rounded(Decimal(line), it.currency) for line in lines)
-    assert sum(lines) + it.quote.planning_fee == it.payable == (shown.total.amount or 0)
+    assert sum(lines) + it.quote.planning_fee == it.payable == shown.total.amount
     assert sum(category.price.amount or 0 for category in shown.categories) == it.payable
     assert sum(instalment.price.amount for instalment in shown.instalments) == it.payable
 

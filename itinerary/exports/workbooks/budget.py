@@ -42,7 +42,7 @@ def write_budget(sheet: Sheet, view: ClientView) -> int:
         sheet.row(Cell(category.name, looks.name), Cell(category.detail, looks.quiet), price, padding=13)
     formula = f"SUM(D{first}:D{sheet.next_row - 1})" if categories else ""
     total = sheet.row(
-        Cell("Total", looks.total),
+        Cell(pricing.total_label, looks.total),
         Cell(view.party_text, replace(looks.quiet, fill=looks.total.fill, rule="")),
         money_cell(pricing.total, looks.total, currency, formula),
         padding=16,
@@ -54,9 +54,8 @@ def write_budget(sheet: Sheet, view: ClientView) -> int:
     _payments(sheet, pricing, total)
     if charted := [category for category in categories if category.price.amount is not None]:
         _chart(sheet, charted, first, pricing)
+    _items(sheet, categories, first, currency)
     _conditions(sheet, pricing)
-    if pricing.by_item:
-        _items(sheet, categories, first, currency)
     return total
 
 

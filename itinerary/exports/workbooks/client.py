@@ -194,7 +194,7 @@ def _when(sheet: Sheet, entry: Entry) -> Cell:
 
 def _name(sheet: Sheet, entry: Entry) -> Cell:
     look = replace(sheet.looks.text, italic=True) if entry.is_open else sheet.looks.name
-    return Cell(f"{entry.name}\u00a0{entry.marks}" if entry.marks else entry.name, look)
+    return Cell(entry.marked_name, look)
 
 
 def _where(sheet: Sheet, entry: Entry, city: str = "") -> Cell:

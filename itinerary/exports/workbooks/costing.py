@@ -63,7 +63,9 @@ def _summary(sheet: Sheet, it: Itinerary, charged: list[Item]) -> dict[str, str]
         items = [item for item in charged if item.kind == kind]
         cost, total = sum(item.cost or 0 for item in items), sum(item.total or 0 for item in items)
         formulas = [f"SUMIF(Items!$D:$D,B{sheet.next_row},Items!${column}:${column})" for column in "JK"]
-        _earnings(sheet, name, money, (Decimal(cost), Decimal(total)), formulas, _doubts(items))
+        is_unknown = items and all(item.total is None for item in items)
+        look = replace(money, number_format=f'"{TO_BE_QUOTED}"') if is_unknown else money
+        _earnings(sheet, name, look, (Decimal(cost), Decimal(total)), formulas, _doubts(items))
     _earnings(sheet, PLANNING_FEE, _input(money), (Decimal(0), quote.planning_fee), ["", ""], "")
     formulas = [f"SUM({column}{first}:{column}{sheet.next_row - 1})" for column in "CD"]
     total_row = _earnings(
@@ -99,7 +101,7 @@ def _earnings(
     sheet: Sheet, name: str, money: Look, sums: tuple[Decimal, Decimal], formulas: list[str], remark: str
 ) -> int:
     row, (cost, total) = sheet.next_row, sums
-    derived = money if money.fill else as_money(sheet.looks.text, sheet.book.currency)
+    derived = money if money.fill else replace(money, colour=sheet.looks.text.colour)
     return sheet.row(
         Cell(name, replace(derived, across="left", bold=True, number_format="General")),
         Cell(cost, money, formula=formulas[0]),

@@ -27,6 +27,7 @@ def write_overview(sheet: Sheet, view: ClientView, logo: bytes | None, total_row
     else:
         sheet.gap()
     _route(sheet, view)
+    sheet.asides(view.footnotes_for(view.of_kind("hotel")))
     if route_map := route_png(view):
         sheet.gap(16, keep_with_next=True)
         picture = Image(BytesIO(route_map))
@@ -59,7 +60,7 @@ def _facts(sheet: Sheet, view: ClientView, total_row: int) -> None:
     fact = Look(colours.deep, size=11, fill=colours.tint, down="top")
     date = replace(fact, number_format="ddd d mmm yyyy")
     labels = [Cell("FIRST DAY", label), Cell("LAST DAY", label), Cell("TRAVELLERS", label, 2)]
-    sheet.row(*labels, Cell("TOTAL", replace(label, across="right")))
+    sheet.row(*labels, Cell(pricing.total_label.upper(), replace(label, across="right")))
     sheet.row(
         Cell(view.start, date),
         Cell(view.end, date),

@@ -18,12 +18,12 @@ from itinerary.exports.workbooks.wrapping import line_height, wrapped
 
 POINTS_A_CHARACTER = 5.25
 _GUTTER_CHARACTERS = 2
-_TITLE_POINTS = 100  # No page ends after as little as a title.
+_LARGEST_BLOCK_SHARE = 0.6  # Of a page. Rows kept together beyond that would leave pages nearly empty.
 _TALLEST_TEXT_POINTS = 370  # Excel's rows end at 409.
 # Excel's code for the paper, and the short and long sides in points.
 _A4, _LETTER = (9, 595, 842), (1, 612, 792)
 _MARGINS_ACROSS_POINTS, _MARGINS_DOWN_POINTS = 72, 104
-_WIDEST_PORTRAIT_CHARACTERS = 145
+_WIDEST_PORTRAIT_CHARACTERS = 160
 
 
 class Sheet:
@@ -134,9 +134,7 @@ class Sheet:
         block_start = 1
         for number, (height, following) in enumerate(pairwise([*self.heights, 0]), 1):
             block += height
-            if number in self._kept_with_next and block + following < room - (
-                used if used < _TITLE_POINTS else self._header_height
-            ):
+            if number in self._kept_with_next and block + following < room * _LARGEST_BLOCK_SHARE:
                 continue
             if used + block > room and block_start > 1:
                 yield block_start - 1

@@ -62,7 +62,9 @@ def _stop(stop: Stop, it: Itinerary, stays: list[Entry]) -> StopView:
         if day.excursion and stop.check_in <= day.date < last_day
     }
     hotels = [
-        stay.name for stay in stays if stay.date < stop.check_out and stay.end_date > stop.check_in and not stay.is_open
+        stay.marked_name
+        for stay in stays
+        if stay.date < stop.check_out and stay.end_date > stop.check_in and not stay.is_open
     ]
     return StopView(
         city=stop.city,

@@ -22,7 +22,8 @@ _UNITS = {"hotel": "night", "transport": "journey", "activity": "visit", "meal":
 def pricing_of(it: Itinerary, entries: list[Entry]) -> Pricing:
     charged = [item for item in it.items if pricing.is_charged(item)]
     subtotal = _sum(charged, it.currency)
-    known = subtotal.amount is not None or it.quote.planning_fee
+    # The fee alone is no total for a trip whose prices are all unknown.
+    known = subtotal.amount is not None or (it.quote.planning_fee and not charged)
     total = wording.price_of(it.payable if known else None, it.currency, estimated=subtotal.estimated)
     each = wording.price_of(pricing.per_person(it), it.currency, estimated=total.estimated)
     unpriced = len(pricing.unpriced(it))
@@ -32,6 +33,7 @@ def pricing_of(it: Itinerary, entries: list[Entry]) -> Pricing:
         by_item=it.quote.display == "item",
         categories=[] if it.quote.display == "total" else _categories(it, charged, entries),
         total=total,
+        total_label="Total so far" if left_out else "Total",
         per_person=each if known and it.brief.travellers > 1 else None,
         left_out=left_out,
         remarks=_remarks(it, charged, total, left_out),

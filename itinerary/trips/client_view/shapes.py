@@ -65,6 +65,10 @@ class Entry(Shape):
     quantity: str = ""
     price: Price | None = None  # Only when prices are shown by item.
 
+    @property
+    def marked_name(self) -> str:
+        return f"{self.name}\u00a0{self.marks}" if self.marks else self.name
+
 
 class DayView(Shape):
     label: str  # "Day 3"; a booked journey may add a date before or after the trip's days.
@@ -108,6 +112,7 @@ class Pricing(Shape):
     by_item: bool
     categories: list[Category]  # Empty when the client sees one total.
     total: Price
+    total_label: str
     per_person: Price | None
     left_out: str  # Says how many items the total leaves out, if any.
     remarks: list[str]
