@@ -41,11 +41,7 @@ def create_app(source: Settings | Runtime) -> Flask:
     runtime = open_runtime(source) if isinstance(source, Settings) else source
     app = Flask("itinerary", template_folder=TEMPLATES, static_folder=STATIC)
     app.extensions["itinerary"] = runtime
-    app.config.update(
-        SECRET_KEY=runtime.secret_key,
-        # Room for the largest upload, a catalog of 20 MB, and the form around it.
-        MAX_CONTENT_LENGTH=21 * 1024 * 1024,
-    )
+    app.secret_key = runtime.secret_key
     app.request_class = CleanRequest
     app.url_map.converters["int"] = SmallInteger
     if proxies := runtime.settings.proxies:

@@ -1,4 +1,4 @@
-"""What no view should have to guard against: characters that cannot be stored, and numbers that overflow."""
+"""What no view should have to guard against: unstorable characters, numbers that overflow, endless bodies."""
 
 import re
 from collections.abc import Iterable
@@ -8,6 +8,9 @@ from flask import Request
 from werkzeug.datastructures import ImmutableMultiDict
 from werkzeug.routing import IntegerConverter
 
+# Room for the largest upload, a catalog of 20 MB, and the form around it.
+_UPLOAD_BYTES = 21 * 1024 * 1024
+_FORM_BYTES = 1024 * 1024
 _UNSTORABLE = re.compile("[\x00\ud800-\udfff]")
 
 
@@ -23,6 +26,10 @@ def _clean(text: str) -> str:
 
 class CleanRequest(Request):
     parameter_storage_class = _CleanValues
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.max_content_length = _UPLOAD_BYTES if self.mimetype == "multipart/form-data" else _FORM_BYTES
 
 
 class SmallInteger(IntegerConverter):

@@ -9,6 +9,7 @@ from sqlalchemy import Row
 
 from itinerary.accounts import people
 from itinerary.config import UserError
+from itinerary.editing.copies import copy_trip
 from itinerary.jobs import control
 from itinerary.store import agency, agents, installation, jobs, trip_list, trips
 from itinerary.trips.places import fold
@@ -85,8 +86,6 @@ def copy(trip_id: str) -> ResponseReturnValue:
     if request.method == "POST":
         start, client = form.read("start_date", future_date, required="Give the first day."), form.text("client")
         if start and not form.errors:
-            from itinerary.editing.copies import copy_trip
-
             copy_id = copy_trip(runtime(), agent(), trip, start, None if fold(client) == fold(trip.client) else client)
             flash("This is the copy, priced afresh and without bookings.")
             return go_to(url_for("trip.show", trip_id=copy_id))

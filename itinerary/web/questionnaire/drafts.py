@@ -6,6 +6,7 @@ from typing import Any
 from sqlalchemy import Connection
 
 from itinerary.config import UserError
+from itinerary.editing.answers import apply_brief
 from itinerary.planners.library import Library
 from itinerary.store import agency, jobs, trips
 from itinerary.store.agents import Agent
@@ -72,8 +73,6 @@ def revise(trip: Trip, question: Question, reading: Reading, seen_version: str) 
     # Bookings may fall outside new dates: they stay, and the trip's page flags them.
     if broken := [other for other in reading.at_fault if other not in before.at_fault and other.key != "booked"]:
         raise UserError(f"{broken[0].label}: {reading.forms[broken[0]].first_error}")
-    from itinerary.editing.answers import apply_brief
-
     old = before.parts.get(question, {})
     changed = {name: value for name, value in reading.parts[question].items() if (name, value) not in old.items()}
     return apply_brief(runtime(), trip, Brief.model_validate((trip.brief or {}) | changed)) if changed else None

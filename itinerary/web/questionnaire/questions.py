@@ -24,10 +24,13 @@ class Question:
     ticks: tuple[str, ...] = ()  # Fields with several values.
     optional: bool = True
 
-    def posted(self, form: MultiDict[str, str]) -> Answers:
+    def posted(self, form: MultiDict[str, str], earlier: Answers) -> Answers:
         """This question's fields, as typed."""
         typed: Answers = {name: form.get(name, "") for name in self.texts}
-        typed |= {name: list(dict.fromkeys(form.getlist(name))) for name in self.ticks}
+        for name in self.ticks:
+            # Ticks keep their earlier order, so that the order of the boxes does not count as a change.
+            ticked = dict.fromkeys(form.getlist(name))
+            typed[name] = [value for value in dict.fromkeys([*earlier.get(name, []), *ticked]) if value in ticked]
         return typed | (bookings.posted(form) if self.key == "booked" else {})
 
     def is_answered(self, answers: Answers) -> bool:

@@ -39,10 +39,11 @@ def _stops_on(line: str, library: Library) -> list[str]:
 
 
 def _ends_before(stop: str, joint: str, part: str, library: Library) -> bool:
-    """ "Porto, Portugal" and "Paris, Texas" are one stop each; "Porto, Rome" and "Portugal, Spain" are two."""
+    """For example, "Porto, Portugal" and "Paris, Texas" are one stop each; "Porto, Rome" is two."""
     if country_code(stop):
         return fold(stop) != fold(part)
-    if joint == "," and split_place(f"-, {part}")[1] and not split_place(stop)[1]:
+    named, meant = split_place(stop)[1], split_place(f"-, {part}")[1]
+    if joint == "," and meant and not named:
         # The part can mean a country or a state. So can New York, which after London is a stop of its own.
         return bool(library.place(stop) and library.place(part) and not library.place(f"{stop}, {part}"))
-    return bool(library.place(stop) or split_place(stop)[1])
+    return bool(library.place(stop) or named) and country_code(part) not in named

@@ -32,7 +32,7 @@ def new() -> ResponseReturnValue:
     """The first question. Nothing is stored until it is answered."""
     earlier = owned_trip(request.args["like"]).brief if "like" in request.args else None
     first = QUESTIONS[0]
-    typed = first.posted(request.form) if request.method == "POST" else {}
+    typed = first.posted(request.form, {}) if request.method == "POST" else {}
     if typed and not earlier:
         earlier = db().read(trip_list.last_brief_for, agent(), typed["client"])
     preferences = preferences_in(Brief.model_validate(earlier)) if earlier else {}
@@ -70,7 +70,7 @@ def step(trip_id: str, number: int) -> ResponseReturnValue:
         return _page(trip, question, drafts.read(answers, trip), with_errors="review" in request.args)
 
     skipped = question.optional and "skip" in request.form
-    typed = {} if skipped else question.posted(request.form)
+    typed = {} if skipped else question.posted(request.form, answers)
     reworked = None if skipped else _reworked(question, typed)
     reading = drafts.read(question.without(answers) | (reworked or typed), trip)
     # Going back or to another question keeps a half-made answer without judging it.

@@ -1,0 +1,98 @@
+import datetime as dt
+import html
+import re
+
+import pytest
+from sqlalchemy import event
+
+from itinerary.builds.submit import submit
+from itinerary.store import agents, jobs, trips
+from itinerary.trips.brief import Brief
+from tests.conftest import finish_jobs
+from tests.web.conftest import HTMX
+from tests.web.pages import send, words
+
+
+def submitted(runtime, agent):
+    brief = Brief(adults=2, destinations=["Lisbon", "Porto"], start_date=dt.date.today() + dt.timedelta(99), nights=4)
+    return runtime.db.read(jobs.get, submit(runtime, runtime.db.write(trips.create, agent.id), brief))
+
+
+def poll_address(page):
+    found = re.search(r'hx-get="([^"]+)"', page.text)
+    return found and html.unescape(found[1])
+
+
+def run_one_stage(runtime, job):
+    runtime.runner.start(runtime.db.read(jobs.get, job.id).ticket, "command").result(30)
+
+
+@pytest.fixture
+def job(runtime, admin):
+    return submitted(runtime, admin.agent)
+
+
+@pytest.fixture
+def page(admin, job):
+    return admin.get(f"/trips/{job.trip_id}/progress")
+
+
+def test_the_route_shows_once_the_skeleton_lands_and_the_end_leads_to_the_trip(runtime, admin, job, page):
+    assert "as soon as it is planned" in words(page) and 'http-equiv="refresh"' in page.text
+    run_one_stage(runtime, job)
+    fragment = admin.get(poll_address(page), headers=HTMX)
+    assert re.search(r"45% .* Lisbon \d nights? from .* Porto", words(fragment)) and "<html" not in fragment.text
+
+    finish_jobs(runtime)
+    assert admin.get(poll_address(fragment), headers=HTMX).headers["HX-Redirect"] == f"/trips/{job.trip_id}"
+    assert admin.get(page.request.path).location == f"/trips/{job.trip_id}"
+
+
+def test_an_unchanged_poll_is_one_query_and_an_empty_answer(runtime, admin, page):
+    address, queries = poll_address(send(admin, page, action="pause")), []
+    event.listen(runtime.db.engine, "before_cursor_execute", lambda *call: queries.append(call[2]))
+    answer = admin.get(address, headers=HTMX)
+    assert (answer.status_code, len(queries)) == (204, 1)
+    assert "Set-Cookie" not in answer.headers and "HX-Redirect" not in answer.headers
+
+
+def test_knowing_the_address_of_a_poll_is_not_enough(admin, other, stranger, page):
+    address = poll_address(send(admin, page, action="pause"))
+    assert other.get(address, headers=HTMX).status_code == 404
+    assert stranger.get(address, headers=HTMX).status_code == 401
+
+
+def test_an_admin_can_follow_a_build_from_the_command_line(runtime, admin):
+    job = submitted(runtime, runtime.db.write(agents.built_in))
+    paused = send(admin, admin.get(f"/trips/{job.trip_id}/progress"), action="pause")
+    assert admin.get(poll_address(paused), headers=HTMX).status_code == 204
+
+
+def test_pause_resume_cancel_and_try_again(runtime, admin, job, page):
+    for action, status in ("pause", "paused"), ("resume", "queued"), ("cancel", "cancelled"), ("retry", "queued"):
+        assert f'value="{action}"' in page.text
+        page = send(admin, page, action=action)
+        assert runtime.db.read(jobs.get, job.id).status == status
+        assert bool(poll_address(page)) == (status != "cancelled")
+    finish_jobs(runtime)
+    assert runtime.db.read(trips.get, job.trip_id).version == 1
+
+
+def test_a_control_meant_for_an_earlier_build_does_nothing(runtime, admin, job, page):
+    send(admin, page, action="cancel", job="earlier")
+    assert runtime.db.read(jobs.get, job.id).status == "queued"
+
+
+def test_a_failure_says_what_happened_and_stops_the_polling(runtime, admin, job, page):
+    runtime.db.write(jobs._change, job.id, jobs.ACTIVE, status="failed", error="The key was <refused>.")
+    fragment = admin.get(poll_address(page), headers=HTMX)
+    assert all(text in words(fragment) for text in ("The key was <refused>.", "Try again", job.id))
+    assert poll_address(fragment) is None and fragment.headers["HX-Reswap"] == "outerHTML"
+    assert "Build the itinerary" in admin.get(f"/trips/{job.trip_id}/review").text
+
+
+def test_a_waiting_build_shows_its_place(runtime, admin, job):
+    runtime.settings = runtime.settings.model_copy(update={"max_builds": 1})
+    run_one_stage(runtime, job)
+    *_, last = [submitted(runtime, admin.agent) for _ in range(2)]
+    assert "number 2 in the queue" in words(admin.get(f"/trips/{last.trip_id}/progress"))
