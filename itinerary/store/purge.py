@@ -2,6 +2,7 @@
 
 from sqlalchemy import Connection, delete, select
 
+from itinerary.store import imports
 from itinerary.store.base import NOW
 from itinerary.store.jobs import ACTIVE, jobs, payloads
 from itinerary.store.pieces import pieces
@@ -19,7 +20,7 @@ def purge_batch(db: Connection, keep_seconds: float) -> int:
     job_ids = db.scalars(finished.where(jobs.c.finished_at < expiry).limit(_JOBS_A_BATCH)).all()
     for table in (pieces, payloads):
         db.execute(delete(table).where(table.c.job_id.in_(job_ids)))
-    removed = len(job_ids)
+    removed = len(job_ids) + imports.purge_batch(db, keep_seconds)
     active = select(jobs.c.id).where(jobs.c.status.in_(ACTIVE))
     for table in (hops, calls):
         old = select(table.c.id).where(table.c.started_at < expiry, table.c.job_id.not_in(active))

@@ -28,6 +28,7 @@ from itinerary.trips.places import country_name, fold
 
 PAGE_SIZE = 50
 _COUNTED_AHEAD = 1000
+_KEYS_A_QUERY = 100
 # PostgreSQL refuses an index entry of more than about 2,700 bytes.
 _KEY_LETTERS = 100
 _SEARCH_LETTERS = 400
@@ -88,7 +89,7 @@ class Found:
 
 
 def name_key(name: str) -> str:
-    return (fold(name) or name)[:_KEY_LETTERS]
+    return (fold(name) or " ".join(name.split()))[:_KEY_LETTERS]
 
 
 def key_of(supplier: Supplier) -> Key:
@@ -123,6 +124,9 @@ def _number(supplier_id: str) -> int:
 _FACTS = select(_column.id, _column.facts)
 _IN_ORDER = (_column.city_key, _column.name_key, _column.id)
 _IN_CITY = _FACTS.where(_column.city_key == bindparam("city")).order_by(*_IN_ORDER)
+_BRANCHES = _FACTS.add_columns(_column.branch, *(_column[name] for name in Key._fields)).where(
+    _column.city_key.in_(bindparam("cities", expanding=True)), _column.name_key.in_(bindparam("names", expanding=True))
+)
 
 
 def get(db: Connection, supplier_id: str) -> Supplier | None:
@@ -186,12 +190,14 @@ def all_ids(db: Connection) -> list[int]:
 def branches(db: Connection, keys: Iterable[Key]) -> dict[Key, dict[int, Supplier]]:
     """The stored suppliers under each key, by branch."""
     found: dict[Key, dict[int, Supplier]] = {key: {} for key in keys}
-    query = select(_column.id, _column.facts, _column.branch, *(_column[name] for name in Key._fields)).where(
-        _column.city_key.in_({key.city_key for key in found}), _column.name_key.in_({key.name_key for key in found})
-    )
-    for row in db.execute(query):
-        if (key := Key(*row[3:])) in found:
-            found[key][row.branch] = _supplier(row)
+    in_order = sorted(found)
+    # A few at a time, as the query tries every name in every city.
+    for at in range(0, len(in_order), _KEYS_A_QUERY):
+        some = in_order[at : at + _KEYS_A_QUERY]
+        wanted = {"cities": list({key.city_key for key in some}), "names": list({key.name_key for key in some})}
+        for row in db.execute(_BRANCHES, wanted):
+            if (key := Key(*row[3:])) in found:
+                found[key][row.branch] = _supplier(row)
     return found
 
 

@@ -83,6 +83,10 @@ def weekdays(first: str, last: str | None) -> tuple[str, ...]:
     return tuple(WEEK[(start + step) % 7] for step in range((end - start) % 7 + 1))
 
 
+def month_number(name: str) -> int:
+    return _index(name, _MONTH_NAMES) + 1
+
+
 def season(name: str, southern: bool) -> Period:
     return Period(_SEASON_MONTHS[(_index(name, SEASONS) + 2 * southern) % 4], vague=True)
 

@@ -1,0 +1,132 @@
+"""The catalog's columns, and what agencies call them."""
+
+import re
+from collections.abc import Callable
+from functools import lru_cache
+
+from rapidfuzz import fuzz, process
+
+from itinerary.catalog import cells
+from itinerary.catalog.kinds import read_kind
+from itinerary.catalog.seasons import ends_of, read_date
+from itinerary.config import UserError
+from itinerary.trips.places import fold
+
+# Each field's label, then other headers for it, likeliest first.
+_FIELDS = {
+    "kind": "Kind, type, supplier type, service type, product type, category, amenity, service, tourism, tipo, typ, art"
+    ", categoria, categorie, kategorie, vrsta",
+    "name": "Name, supplier name, hotel name, restaurant name, property name, activity name, product name, title, supplier"
+    ", property, venue, vendor, hotel, restaurant, activity, attraction, tour, product, place, nombre, nom, nome, naziv"
+    ", naam, nazwa, bezeichnung, 名前, 名称",
+    "city": "City, town, city name, town city, city town, addr city, from city, locality, location, destination, municipality, ciudad"
+    ", localidad, municipio, ville, stadt, ort, citta, cidade, localidade, grad, stad, miasto, 都市, origin",
+    "country": "Country, country code, addr country, nation, pais, pays, land, paese, drzava, kraj",
+    "price": "Price, net price, net rate, net, nett, net cost, rate, cost, adult price, adult rate, adult, unit price, tariff"
+    ", fare, amount, fee, admission, precio, tarifa, prix, tarif, preis, prezzo, preco, cijena, cena, prijs, 料金",
+    "currency": "Currency, currency code, ccy, cur, curr, moneda, devise, wahrung, valuta, moeda",
+    "basis": "Basis, price basis, rate basis, pricing basis, unit, price unit, per, price per, charged per",
+    "child_price": "Child price, child rate, children price, kids price, price child, child net, child, children, kids",
+    "child_max_age": "Last age for the child price, max child age, child age, child age limit, child up to",
+    "min_age": "Youngest age, minimum age, age limit, age min",
+    "valid_from": "Season from, from date, date from, start date, season start, from, start, desde, von, gultig ab, du, dal",
+    "valid_to": "Season to, to date, date to, end date, season end, valid until, until, to, end, hasta, bis, gultig bis, au, al",
+    "season": "Season (both dates), season, validity, period, dates, valid, temporada, saison",
+    "hours": "Opening hours, opening times, open hours, business hours, opening, open, times, schedule, horario, horarios"
+    ", horaires, offnungszeiten, orari, orario, radno vrijeme",
+    "tags": "Tags, tag, keywords, labels, features, amenities, facilities, cuisine, cuisines, interests, style, themes, diet"
+    ", diets, dietary, etiquetas, cocina, wheelchair, wheelchair accessible, accessible, step free, vegetarian, vegan, halal"
+    ", kosher, gluten free, family friendly, pool, spa",
+    "rating": "Rating, stars, star rating, score, review score, estrellas, etoiles, sterne, stelle, estrelas, broj zvjezdica",
+    "preferred": "Preferred, preferred supplier, preferred partner, favourite, favorite, recommended, partner",
+    "min_nights": "Minimum nights, min stay, minimum stay, min los",
+    "max_occupancy": "Guests a room holds, occupancy, maximum occupancy, max guests, max pax, sleeps",
+    "to_city": "To city, destination city, arrival city, to, destination",
+    "mode": "Mode of transport, transport mode, vehicle",
+    "duration_minutes": "Duration, minutes, length, duracion, duree, dauer, durata",
+    "latitude": "Latitude, lat, latitud, latitudine, breitengrad",
+    "longitude": "Longitude, lon, lng, long, longitud, longitudine, langengrad",
+    "address": "Address, street address, street, addr street, addr full, direccion, adresse, indirizzo, morada, endereco"
+    ", adresa, adres",
+    "phone": "Phone, phone number, telephone, tel, mobile, contact phone, contact number, telefono, telefon, telefone",
+    "url": "Website, web, web url, link, homepage, site, www, contact website, sitio web",
+    "description": "Description, details, summary, about, descripcion, beschreibung, descrizione, descricao, opis",
+    "internal_notes": "Internal notes, notes, note, comments, comment, remarks, private notes, notas, notizen, bemerkungen",
+    "area": "Area, neighbourhood, neighborhood, district, quarter, barrio, bairro, quartier",
+    "price_status": "Price status",
+    "price_text": "Price as typed, price note",
+}
+LABELS = {field: names.split(", ")[0] for field, names in _FIELDS.items()}
+JOINED_BY = {"tags": "; ", "address": " ", "description": "\n", "internal_notes": "\n"}  # These take several columns.
+
+# How a field's cell is read where nothing else in the row or file matters.
+READERS: dict[str, Callable[[str], object]] = {
+    "preferred": cells.read_yes_no,
+    "min_age": cells.whole_number(0, 99),
+    "min_nights": cells.whole_number(0, 1000),
+    "max_occupancy": cells.whole_number(1, 1000),
+    "duration_minutes": cells.read_minutes,
+    "latitude": cells.degrees(90),
+    "longitude": cells.degrees(180),
+    "country": cells.read_country,
+    "url": cells.read_link,
+}
+CHECKS: dict[str, Callable[[str], object]] = READERS | {
+    "kind": read_kind,
+    "rating": cells.read_score,
+    "basis": cells.read_basis,
+    "currency": cells.read_currency,
+    "child_max_age": cells.whole_number(0, 25),
+    "valid_from": lambda text: read_date(text, "mdy" if re.match(r"\d\d?\D(1[3-9]|[23]\d)", text) else "dmy"),
+    "season": lambda text: [CHECKS["valid_from"](end) for end in ends_of(text) if end],
+}
+CHECKS["valid_to"] = CHECKS["valid_from"]
+
+
+def header_key(header: str) -> str:
+    return fold(header[:200]).replace(" ", "") or header.strip()
+
+
+_MEANINGS: dict[str, list[tuple[int, str]]] = {}
+for _field, _names in _FIELDS.items():
+    for _rank, _name in enumerate([_field, *_names.split(", ")]):
+        _MEANINGS.setdefault(header_key(_name), []).append((_rank, _field))
+
+
+@lru_cache(maxsize=2000)
+def meanings(header: str) -> list[tuple[int, str]]:
+    """The fields that a header may name, each with a rank; 0 is for the field's own name."""
+    if exact := _MEANINGS.get(header_key(header)):
+        return exact
+    if fold(header).startswith("diet "):
+        return [(1, "tags")]
+    # "Price per night (EUR)" is a price, and "Adress" an address.
+    words = re.sub(r"[(\[].*", "", header[:200]).replace("_", " ").split()
+    words = [word for word in words if not (word == "in" or re.fullmatch(r"20\d\d", word) or cells.is_money_word(word))]
+    core = header_key(re.sub(r" (?:per|pp)\b.*|/(?:night|person|room).*", "", " ".join(words).lower()))
+    near = process.extractOne(core, _MEANINGS.keys(), scorer=fuzz.ratio, score_cutoff=100 if len(core) < 5 else 90)
+    return [(rank + 100, field) for rank, field in _MEANINGS[near[0]]] if near else []
+
+
+def guess_fields(headers: list[str], values: list[list[str]], taken: set[str]) -> dict[int, str]:
+    """A field for each column whose header names one that is not taken, and whose values bear that out."""
+    guessed: dict[int, str] = {}
+    candidates = sorted((rank, at, field) for at, header in enumerate(headers) for rank, field in meanings(header))
+    for rank, at, field in candidates:
+        is_free = field not in {*taken, *guessed.values()} or field in ("tags", "internal_notes")
+        if at not in guessed and is_free and (rank == 0 or _bears_out(field, values[at])):
+            guessed[at] = field
+    # A "Category" beside a "Type" still says something.
+    spare = {at: "tags" for _, at, field in candidates if field == "kind" and "/" not in "".join(values[at][:1])}
+    return spare | guessed
+
+
+def _bears_out(field: str, values: list[str]) -> bool:
+    def reads(text: str) -> bool:
+        try:
+            CHECKS.get(field, str)(text)
+        except UserError:
+            return False
+        return True
+
+    return 2 * sum(map(reads, values)) >= len(values)

@@ -1,0 +1,87 @@
+"""The catalog as a file that imports back as it was. Each season of a supplier is a row."""
+
+import csv
+import io
+import re
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
+from typing import IO, Any
+
+from itinerary.catalog.cells import unmistakable
+from itinerary.catalog.columns import LABELS
+from itinerary.catalog.seasons import show_date
+from itinerary.store import suppliers
+from itinerary.store.database import Database
+from itinerary.trips.listing import Supplier
+
+HEADER = [name for name in LABELS if name != "season"]
+MEDIA_TYPES = {"csv": "text/csv", "xlsx": "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"}
+_READ_AT_ONCE = 500
+# A spreadsheet would run the first as a formula; the importer would take the apostrophe of the second for our guard.
+_NEEDS_GUARD = re.compile(r"'*[=+\-@]")
+_WIDTHS = {"name": 36, "hours": 30, "tags": 30, "address": 30, "url": 30, "description": 50, "internal_notes": 40}
+
+
+def write_catalog(db: Database, ending: str, target: IO[bytes]) -> int:
+    """Returns the number of suppliers."""
+    ids = db.read(suppliers.all_ids)
+    # Many short reads, as one long one would keep writers waiting.
+    batches = (db.read(suppliers.get_many, ids[at : at + _READ_AT_ONCE]) for at in range(0, len(ids), _READ_AT_ONCE))
+    rows = (row for batch in batches for supplier in batch for row in _rows(supplier))
+    if ending == "csv":
+        write_csv(HEADER, rows, target)
+    else:
+        _write_workbook(rows, target)
+    return len(ids)
+
+
+def _rows(supplier: Supplier) -> Iterator[list[Any]]:
+    facts = vars(supplier) | {"tags": "; ".join(supplier.tags), "preferred": "yes" if supplier.preferred else "no"}
+    for tariff in supplier.tariffs:
+        dates = {"valid_from": show_date(tariff.valid_from), "valid_to": show_date(tariff.valid_to)}
+        amounts = {"price": tariff.amount, "child_price": tariff.child_amount, "price_status": tariff.status}
+        row = facts | vars(tariff) | dates | amounts
+        yield [row[name] for name in HEADER]
+    if not supplier.tariffs:
+        yield [facts.get(name) for name in HEADER]
+
+
+def write_csv(header: Sequence[str], rows: Iterable[Sequence[Any]], target: IO[bytes]) -> None:
+    def shown(value: Any) -> Any:
+        if isinstance(value, str) and _NEEDS_GUARD.match(value):
+            return f"'{value}"
+        return unmistakable(value) if isinstance(value, Decimal) else value
+
+    text = io.TextIOWrapper(target, "utf-8-sig", newline="")  # Excel needs the mark to see that it is UTF-8.
+    writer = csv.writer(text)
+    writer.writerow(header)
+    writer.writerows(map(shown, row) for row in rows)
+    text.detach()
+
+
+def _write_workbook(rows: Iterable[list[Any]], target: IO[bytes]) -> None:
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook(write_only=True)
+    sheet = book.create_sheet("Catalog")
+    sheet.freeze_panes = "C2"
+    for at, name in enumerate(HEADER, 1):
+        sheet.column_dimensions[get_column_letter(at)].width = _WIDTHS.get(name, 16)
+
+    def text_cell(text: str, *, bold: bool = False) -> Any:
+        cell = WriteOnlyCell(sheet, f"'{text}" if text.startswith("'") and _NEEDS_GUARD.match(text) else text)
+        cell.data_type, cell.quotePrefix = "s", not bold
+        if bold:
+            cell.font = Font(bold=True)
+        return cell
+
+    sheet.append([text_cell(name, bold=True) for name in HEADER])
+    for row in rows:
+        guarded = (
+            text_cell(value) if isinstance(value, str) and value[:1] in tuple("=+-@'#") else value for value in row
+        )
+        sheet.append([None if value == "" else value for value in guarded])
+    book.save(target)

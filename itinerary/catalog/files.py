@@ -1,0 +1,99 @@
+"""The rows of a CSV file or workbook, as text."""
+
+import csv
+import io
+import re
+from collections.abc import Callable, Iterator
+from itertools import islice
+from typing import NamedTuple
+
+from charset_normalizer import from_bytes
+
+from itinerary.config import UserError
+
+MAX_BYTES = 20 * 1024 * 1024
+MAX_ROWS = 200_000
+MAX_COLUMNS = 200
+HEAD_ROWS = 40  # Titles and the header are among these.
+TOO_MANY_ROWS = f"The file has more than {MAX_ROWS:,} rows. Split it, and import the parts one by one."
+ENCODINGS = {
+    "utf_8": "Unicode (UTF-8)", "utf_16": "Unicode (UTF-16)", "cp1252": "Western European", "cp1250": "Central European",
+    "cp1251": "Cyrillic", "cp1253": "Greek", "cp1254": "Turkish", "cp932": "Japanese", "gb18030": "Chinese",
+    "cp949": "Korean", "mac_roman": "Western European (Mac)", "cp850": "Western European (DOS)",
+}  # fmt: skip
+_NOT_TABLES = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file",
+    b"%PDF": "a PDF",
+    b"\x1f\x8b": "a compressed file",
+    b"\x89PNG": "a picture",
+    b"\xff\xd8\xff": "a picture",
+}
+
+
+class Row(NamedTuple):
+    line: int
+    cells: list[str]
+    fault: str = ""
+
+
+class Sheet(NamedTuple):
+    name: str  # Empty for a CSV file.
+    rows: Iterator[Row]  # Without the blank ones.
+    separator: str = ""
+
+
+def sheets_of(data: bytes, encoding: str, rate_head: Callable[[list[Row]], tuple[int, int]]) -> Iterator[Sheet]:
+    """`rate_head` says how much the first rows look like a table, and so picks a CSV file's separator."""
+    if len(data) > MAX_BYTES:
+        raise UserError(
+            f"The file is larger than {MAX_BYTES // 1024**2} MB. Split it, and import the parts one by one."
+        )
+    if what := next((what for start, what in _NOT_TABLES.items() if data.startswith(start)), None):
+        raise UserError(f"This is {what}. Save it as .xlsx or .csv, and import that.")
+    if data.startswith(b"PK\x03\x04"):
+        from itinerary.catalog.workbook import sheets_of_workbook
+
+        yield from sheets_of_workbook(data)
+        return
+    text = _decoded(data, encoding).replace("\x00", "").replace("\ufeff", "").removesuffix("\x1a")
+    separator = max(",;\t|", key=lambda mark: rate_head(list(islice(_rows(text[:200_000], mark), HEAD_ROWS))))
+    too_many = MAX_ROWS + HEAD_ROWS
+    if max(text.count("\n"), text.count("\r")) > too_many and next(
+        islice(_rows(text, separator), too_many, None), None
+    ):
+        raise UserError(TOO_MANY_ROWS)
+    yield Sheet("", _rows(text, separator), separator)
+
+
+def _decoded(data: bytes, encoding: str) -> str:
+    readings = from_bytes(data, cp_isolation=[encoding] if encoding else [*ENCODINGS, "utf_16_le"], threshold=1)
+    # The detector cannot tell the Latin code pages apart in a short file, so a near tie goes to the commoner.
+    order = [*ENCODINGS, "utf_16_le"]
+    plausible = [
+        one for one in readings if one.chaos <= min(other.chaos for other in readings) + 0.02 or one.encoding == "utf_8"
+    ]
+    if not plausible:
+        raise UserError(f"The file is not text{f' in the encoding {encoding}' if encoding else ''}. Save it as .xlsx.")
+    return str(min(plausible, key=lambda one: min(map(order.index, one.could_be_from_charset))))
+
+
+def _rows(text: str, separator: str) -> Iterator[Row]:
+    """A stray quotation mark spoils its own line, not all that follow."""
+    source, line = io.StringIO(re.sub(r"\r+\n?", "\n", text) if "\r" in text else text), 0
+    reader = csv.reader(iter(source.readline, ""), delimiter=separator, strict=True, skipinitialspace=True)
+    while True:
+        position, lines_before, fault = source.tell(), reader.line_num, ""
+        try:
+            cells, length = next(reader), reader.line_num - lines_before
+        except StopIteration:
+            return
+        except csv.Error:
+            source.seek(position)
+            alone = source.readline()
+            reader = csv.reader(iter(source.readline, ""), delimiter=separator, strict=True, skipinitialspace=True)
+            cells, length = next(csv.reader([alone[:100_000]], delimiter=separator, skipinitialspace=True), []), 1
+            if alone.count('"') % 2 or len(alone) > 100_000:
+                fault = "It has a quotation mark that is never closed, or is far too long."
+        if "".join(cells).strip():
+            yield Row(line + 1, cells[: MAX_COLUMNS + 1], fault)
+        line += length

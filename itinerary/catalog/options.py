@@ -1,0 +1,34 @@
+"""What the agent says about a file."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from itinerary.catalog.cells import quoted
+from itinerary.catalog.columns import CHECKS, LABELS
+from itinerary.catalog.files import ENCODINGS
+from itinerary.catalog.seasons import DateOrder
+from itinerary.config import UserError
+from itinerary.trips.shapes import Shape
+
+
+class Options(Shape):
+    mapping: list[tuple[str, str]] = Field(default_factory=list)  # Field and header; no header leaves the field out.
+    guess: bool = True  # Whether the other columns are guessed.
+    defaults: dict[str, str] = Field(default_factory=dict)  # For cells that are empty or missing.
+    date_order: DateOrder | None = None
+    decimal_mark: Literal[".", ","] | None = None
+    encoding: str = ""
+
+
+def check_options(options: Options) -> None:
+    for name in [*dict(options.mapping), *options.defaults]:
+        if name not in LABELS:
+            raise UserError(f"There is no field {quoted(name)}. The fields are: {', '.join(LABELS)}.")
+    for name, value in options.defaults.items():
+        try:
+            CHECKS.get(name, str)(value)
+        except UserError as error:
+            raise UserError(f"{LABELS[name]}: {error}") from None
+    if options.encoding and options.encoding not in ENCODINGS:
+        raise UserError(f"The encoding must be one of: {', '.join(ENCODINGS)}.")

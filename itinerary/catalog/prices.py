@@ -1,0 +1,118 @@
+"""Prices as typed: "€80-120", "adults £7.80, children £4.70", "on request"."""
+
+import re
+import unicodedata
+from decimal import Decimal
+from functools import lru_cache
+from typing import NamedTuple
+
+from itinerary.catalog.cells import basis_in, quoted
+from itinerary.config import UserError
+from itinerary.trips.listing import Basis
+from itinerary.trips.typed_amounts import LARGEST_AMOUNT, NUMBER, currency_of, parse_number
+
+_SIGN = r"(?:[A-Z]{0,2}\$|[€£¥₹₩฿₺₪₫₱₽₴円元]|(?<![^\W\d])(?:[A-Z]{3}|(?i:eur|usd|gbp|chf|euros?|dollars?|pounds?|yen|zł|kč|kr))(?![^\W\d]))"
+_PLAIN = re.compile(rf"\+?(?:({_SIGN})\.? ?)?({NUMBER})(?:[.,]-)?(?: ?({_SIGN})\.?)?")
+_MONEY = re.compile(
+    rf"(?:(?P<before>{_SIGN}) ?)?(?<![\d.,])(?P<low>{NUMBER})(?: ?(?P<between>{_SIGN}))??"
+    rf"(?: ?(?:-|to|à|a|and|bis) ?{_SIGN}? ?(?P<high>{NUMBER}))?(?: ?(?P<after>{_SIGN})(?! ?\d))?(?![\d]|[.,]\d)"
+)
+_UNIT = r"(?:(?:per|a|/) ?(?:person|pax|head|adult|room|night|group|vehicle|car)|pp(?:pn)?|p\.p\.|pn|prpn|each)\b"
+_FREE = re.compile(r"(?:(?:admission|entry|entrance)(?: is)?:? )?(?:free|gratis|gratuit[oa]?|kostenlos|no charge)"
+                   r"(?: of charge| entry| entrance| admission| to \w+)?(?=$| ?[.,;(!])", re.IGNORECASE)  # fmt: skip
+_CLAUSE_END = re.compile(r"[,;](?!\d)|\.(?= )|(?<=\D)[,;]| / |\((?=[^()]*[€£$])")
+_ADULT = re.compile(r"\b(?:adults?|general admission|doubles?|twins?|privates?)\b", re.IGNORECASE)
+_CHILD = re.compile(r"\b(?:child|children|kids?)\b", re.IGNORECASE)
+_SOMETHING_ELSE = re.compile(
+    r"\b(?:child|children|kids?|under|concessions?|reduced|seniors?|students?|family|members?|parking|audio|extra|off"
+    r"|deposit|supplement|week(?:ly)?|pw|month|year|annual|hour|dozen|breakfast is|singles?|suites?|dorm\w*|beds?)\b"
+    r"|\b(?:[2-9]|\d\d|two|three|four) (?:adults|people|persons|pax|nights|days)\b",
+    re.IGNORECASE,
+)
+_LAST_CHILD_AGE = re.compile(
+    r"under (?:age )?(?P<under>\d\d?)\b|\b\d\d? ?- ?(\d\d?)\b|(\d\d?) and under|up to (\d\d?)\b"
+)
+
+
+class Price(NamedTuple):
+    amount: Decimal
+    signs: tuple[str, ...] = ()
+    is_exact: bool = True
+    basis: Basis | None = None
+    child_amount: Decimal | None = None
+    child_max_age: int | None = None
+
+
+def plain_parts(text: str) -> tuple[str, str] | None:
+    """The number and currency sign of a cell that holds one amount and nothing else."""
+    plain = _PLAIN.fullmatch(_tidy(text))
+    return (plain[2], plain[3] or plain[1] or "") if plain else None
+
+
+def _tidy(text: str) -> str:
+    return text if text.isascii() else re.sub("[‐-―−]", "-", unicodedata.normalize("NFKC", text))
+
+
+@lru_cache(maxsize=5000)
+def read_price(text: str, decimal_mark: str | None = None) -> Price | None:
+    """None when the text gives no single price for one adult, or one room and night."""
+    typed = _tidy(text[:600]).replace("''", "")
+    if re.fullmatch(rf"(?:{_SIGN} ?)?(?:- ?{_SIGN}? ?{NUMBER}|\({_SIGN}?{NUMBER}\))(?: ?{_SIGN})?", typed):
+        raise UserError(f"{quoted(text)} is below zero.")
+    if re.fullmatch(r"\d(?:[.,]\d+)?[eE][+-]?\d", typed):
+        return Price(Decimal(f"{Decimal(typed.replace(',', '.')):f}"))
+    bare = re.sub(rf" ?{_UNIT}", "", typed, flags=re.IGNORECASE).strip(" .") if len(typed) > 6 else typed
+    if plain := _PLAIN.fullmatch(typed) or _PLAIN.fullmatch(bare):
+        signs = tuple(sign for sign in plain.group(1, 3) if sign)
+        amount = _amount(plain[2], decimal_mark)
+        return None if amount is None else Price(amount, signs, basis=_basis(typed))
+    if free := _FREE.match(typed):
+        return Price(Decimal(0), is_exact=free.end() >= len(typed) - 1)
+    return _from_prose(typed, bare, decimal_mark)
+
+
+def _amount(number: str, decimal_mark: str | None) -> Decimal | None:
+    amount = parse_number(number, decimal_mark)
+    return amount if amount is not None and amount <= LARGEST_AMOUNT else None
+
+
+def _basis(text: str) -> Basis | None:
+    return basis_in(" ".join(re.findall(_UNIT, text, re.IGNORECASE)))
+
+
+def _signs(money: re.Match[str]) -> tuple[str, ...]:
+    signs = money.group("before", "between", "after")
+    return tuple(sign for sign in signs if sign and (currency_of(sign) or sign.lower() == "kr"))
+
+
+def _from_prose(text: str, bare: str, decimal_mark: str | None) -> Price | None:
+    """Only a number with a currency sign is money, unless the text is no more than "80-120" or "from 80"."""
+    alone = _MONEY.fullmatch(re.sub(r"^(?:from|about|around|approx\.?|ca\.?|~) ?|\+$", "", bare, flags=re.IGNORECASE))
+    clauses = [(text, alone)] if alone else []
+    for clause in [] if alone else _CLAUSE_END.split(text):
+        clauses += [(clause, money) for money in _MONEY.finditer(clause) if _signs(money)][:1]
+    # Only what is said before a second sum of money describes the first.
+    described = [(_up_to_next_sum(clause, money), money) for clause, money in clauses]
+    fitting = [one for one in described if not _SOMETHING_ELSE.search(one[0])]
+    words, money = next((one for one in fitting if _ADULT.search(one[0])), fitting[0] if fitting else ("", None))
+    amount = _middle(money, decimal_mark) if money else None
+    if money is None or amount is None:
+        return None
+    price = Price(amount, _signs(money), is_exact=False, basis=_basis(words))
+    for clause, child in described:
+        if _CHILD.search(clause) and child is not money and not re.search("family|adult", clause, re.IGNORECASE):
+            age = _LAST_CHILD_AGE.search(clause.replace(child[0], " ").lower())
+            last_age = int("".join(age.groups(""))) - bool(age["under"]) if age else None
+            return price._replace(child_amount=_middle(child, decimal_mark), child_max_age=last_age)
+    return price
+
+
+def _up_to_next_sum(clause: str, money: re.Match[str]) -> str:
+    following = next((later for later in _MONEY.finditer(clause, money.end()) if _signs(later)), None)
+    labelled_before = following and re.search(r"[^\W\d]{3}", clause[: money.start()])
+    return clause[: money.end() if labelled_before else following.start() if following else None]
+
+
+def _middle(money: re.Match[str], decimal_mark: str | None) -> Decimal | None:
+    low, high = (_amount(number, decimal_mark) for number in (money["low"], money["high"] or money["low"]))
+    return None if low is None or high is None or high < low else (low + high) / 2

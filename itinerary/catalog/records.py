@@ -1,0 +1,225 @@
+"""Finds the table in each sheet, and gives its rows as text under the catalog's own field names."""
+
+import html
+import re
+import unicodedata
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import chain, islice
+from pathlib import PurePath
+from typing import NamedTuple
+
+from itinerary.catalog import cells, files
+from itinerary.catalog.columns import JOINED_BY, guess_fields, header_key, meanings
+from itinerary.catalog.files import HEAD_ROWS, MAX_ROWS, Row, Sheet
+from itinerary.catalog.kinds import is_kind_word, kind_in
+from itinerary.catalog.options import Options
+from itinerary.config import UserError
+from itinerary.trips.places import fold
+from itinerary.trips.shapes import printable
+
+SHEET_NAME = "Sheet name"  # A column that every sheet of a workbook has.
+_SAMPLE_ROWS = 200
+_PLACEHOLDERS = frozenset(
+    ["-", "–", "—", "--", "?", "n/a", "#n/a", "null", "nan", "none", "unknown", "\\n", "#ref!", "#value!"]
+)
+_CARRIED_DOWN = ("kind", "name", "city", "country", "to_city", "mode", "currency", "basis")
+# Spreadsheets guard text as '=text or ="text".
+_GUARDED = re.compile(r"""'('*[=+\-@].*|0\d.*)|="([^"]*)\"""", re.DOTALL)
+_INVISIBLE = str.maketrans(
+    dict.fromkeys("\u200b\u200e\u200f\u2060\ufeff\u00ad") | dict.fromkeys("\u00a0\u202f\u2009", " ")
+)
+
+
+class Record(NamedTuple):
+    sheet: str
+    line: int
+    cells: dict[str, str]
+    fault: str = ""
+
+
+@dataclass
+class Column:
+    header: str
+    fields: list[str]
+    examples: list[str]
+
+
+@dataclass
+class Reader:
+    """Iterate once; what it learns about the file is there afterwards."""
+
+    data: bytes
+    file_name: str
+    options: Options
+    rows_a_sheet: int | None = None
+    columns: dict[str, Column] = field(default_factory=dict)
+    separator: str = ""
+    unread_sheets: list[str] = field(default_factory=list)
+    is_cut_short: bool = False
+
+    def __iter__(self) -> Iterator[Record]:
+        sheets = files.sheets_of(
+            self.data, self.options.encoding, lambda head: max(map(self._rate, head), default=(0, 0))
+        )
+        for count, record in enumerate(chain.from_iterable(map(self._records, sheets)), 1):
+            if count > MAX_ROWS:
+                raise UserError(files.TOO_MANY_ROWS)
+            yield record
+        if not self.columns:
+            raise UserError("The file is empty.")
+        for name, header in self.options.mapping:
+            if header and header_key(header) not in self.columns:
+                raise UserError(f"The file has no column {cells.quoted(header)} for {name}. It has: {self.headers}.")
+
+    @property
+    def headers(self) -> str:
+        return ", ".join(column.header[:40] for column in islice(self.columns.values(), 40))
+
+    def _rate(self, row: Row) -> tuple[int, int]:
+        """How like a header a row is: the fields it names if they are several, then its width."""
+        named = {header_key(header) for _, header in self.options.mapping if header}
+        texts = {text for cell in row.cells if (text := _clean(cell))}
+        known = sum(header_key(text) in named or bool(meanings(text)) for text in texts)
+        return (known if known > 1 or known == len(texts) else 0), len(texts)
+
+    def _records(self, sheet: Sheet) -> Iterator[Record]:
+        self.separator = sheet.separator
+        head = list(islice(sheet.rows, HEAD_ROWS + _SAMPLE_ROWS))
+        if not head:
+            return
+        ratings = [self._rate(row) for row in head[:HEAD_ROWS]]
+        most_known, widest = max(known for known, _ in ratings), max(width for _, width in ratings)
+        start = next(
+            at
+            for at, (known, width) in enumerate(ratings)
+            if (known == most_known if most_known else 2 * width > widest)
+        )
+        headers = _distinct([_clean(cell) for cell in head[start].cells])
+        layout = self._layout(sheet.name, headers, head[start + 1 :])
+        if not any(name == "name" for _, name in layout) and "name" not in self.options.defaults:
+            self.unread_sheets.append(sheet.name)
+            return
+        rows = chain(head[start + 1 :], sheet.rows)
+        titles = [
+            PurePath(self.file_name).stem,
+            sheet.name,
+            *(" ".join(row.cells) for row in head[:start] if is_kind_word(" ".join(row.cells))),
+        ]
+        implied = _implied(titles, [headers[at] for at, name in layout if name == "name" and at < len(headers)],
+                           [headers[at] for at, name in layout if name == "price" and at < len(headers)])  # fmt: skip
+        above: dict[str, str] = {}
+        for row in islice(rows, self.rows_a_sheet):
+            texts = [_clean(cell) if cell else "" for cell in row.cells]
+            filled = [text for text in texts if text]
+            if row.cells == head[start].cells or not filled:
+                continue
+            if len(filled) == 1 and len(headers) > 2 and is_kind_word(filled[0]):
+                implied["kind"] = filled[0]  # A heading such as "HOTELS".
+                continue
+            spills = sheet.separator and any(texts[len(headers) :])
+            fault = row.fault or (f"It has more cells than the header's {len(headers)}." if spills else "")
+            texts = [*texts[: len(headers)], *[""] * (len(headers) - len(texts)), sheet.name]
+            found = _under_fields(texts, [*headers, SHEET_NAME], layout)
+            if "name" not in found and "price" in found and found.keys() & {"valid_from", "valid_to", "season"}:
+                found = {name: above[name] for name in _CARRIED_DOWN if name in above} | found  # One more season.
+            above = found
+            yield Record(sheet.name, row.line, implied | self.options.defaults | found, fault)
+        self.is_cut_short |= next(rows, None) is not None
+
+    def _layout(self, sheet: str, headers: list[str], sample: list[Row]) -> list[tuple[int, str]]:
+        """Pairs of a column's position and its field."""
+        values = [
+            [text for row in sample if (text := _clean("".join(row.cells[at : at + 1])))] for at in range(len(headers))
+        ]
+        if sheet:
+            headers, values = [*headers, SHEET_NAME], [*values, [sheet]]
+        keys = [header_key(header) for header in headers]
+        layout = [
+            (keys.index(key), name) for name, header in self.options.mapping if (key := header_key(header)) in keys
+        ]
+        if self.options.guess:
+            free = ["" if at in dict(layout) else header for at, header in enumerate(headers)]
+            left_out = {name for name, header in self.options.mapping if not header}
+            guessed = guess_fields(free, values, {name for _, name in layout})
+            layout += sorted((at, name) for at, name in guessed.items() if name not in left_out)
+        for at, key in enumerate(keys):
+            if values[at] or meanings(headers[at]) or at in dict(layout):
+                column = self.columns.setdefault(key, Column(headers[at], [], []))
+                column.fields = column.fields or [name for place, name in layout if place == at]
+                column.examples = list(dict.fromkeys([*column.examples, *values[at]]))[:3]
+        return layout
+
+
+def _clean(cell: str) -> str:
+    text = printable(cell)
+    if not text.isascii():
+        from ftfy import fix_encoding  # Slow to import, and many files never need it.
+
+        text = unicodedata.normalize("NFC", fix_encoding(text).translate(_INVISIBLE)).strip()
+    if "&" in text:
+        text = printable(re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), text))
+    if text[:1] in "'=" and (guarded := _GUARDED.fullmatch(text)):
+        return guarded[1] or guarded[2]
+    return text
+
+
+def _distinct(headers: list[str]) -> list[str]:
+    seen: set[str] = set()
+    for at, header in enumerate(headers):
+        if not header or header_key(header) in seen:
+            headers[at] = f"{header} (column {at + 1})" if header else f"Column {at + 1}"
+        seen.add(header_key(header))
+    return headers
+
+
+def _implied(titles: list[str], name_headers: list[str], price_headers: list[str]) -> dict[str, str]:
+    """What a sheet called "Hotels" or a header such as "Price per person (EUR)" says for every row."""
+    implied = {}
+    for title in [*titles, *name_headers]:
+        kinds = {
+            meaning[0] for word in fold(title).split() if word not in ("travel", "do") and (meaning := kind_in(word))
+        }
+        if len(kinds) == 1 or is_kind_word(title):
+            implied["kind"] = title if is_kind_word(title) else kinds.pop()
+    for header in price_headers:
+        implied |= {"currency": word for word in re.findall(r"[€£¥$]|[A-Za-z]+", header) if cells.is_money_word(word)}
+        if basis := cells.basis_in(re.sub(r"(?i)adult", "", header)):
+            implied["basis"] = basis
+    return implied
+
+
+def _under_fields(texts: list[str], headers: list[str], layout: list[tuple[int, str]]) -> dict[str, str]:
+    found: dict[str, str] = {}
+    for at, name in layout:
+        text = texts[at]
+        if (
+            not text
+            or (text.lower() in _PLACEHOLDERS and name != "name")
+            or (text == "NA" and name not in ("name", "country"))
+        ):
+            continue
+        if name == "tags":
+            text = _tags(headers[at], text)
+        elif (
+            name == "duration_minutes"
+            and text[-1].isdigit()
+            and ":" not in text
+            and re.search(r"(?i)hours|hrs|\(h\)", headers[at])
+        ):
+            text += " h"
+        if name not in found:
+            found[name] = text
+        elif name in JOINED_BY:
+            found[name] += JOINED_BY[name] + text
+    return found
+
+
+def _tags(header: str, text: str) -> str:
+    """In a column of yes and no, such as "diet:vegan", the header is the tag."""
+    said, subject = cells.answer(text[:20]), fold(header).removeprefix("diet ")
+    if subject == "tags" or (said is None and text != "limited"):
+        return text
+    if said is False:
+        return "not wheelchair accessible" if re.search("wheelchair|accessible|step free", subject) else ""
+    return subject if said else f"limited {subject}"
