@@ -4,7 +4,7 @@ import datetime as dt
 from hashlib import sha256
 from zoneinfo import ZoneInfo
 
-from icalendar import Calendar, Event
+from icalendar import Calendar, Event, vText
 
 from itinerary.trips.client_view import ClientView
 from itinerary.trips.client_view.shapes import Entry
@@ -17,7 +17,7 @@ def render_calendar(view: ClientView, trip_id: str) -> bytes:
     calendar = Calendar()
     calendar.add("prodid", "-//Itinerary//Trip//EN")
     calendar.add("version", "2.0")
-    calendar.add("x-wr-calname", view.title)
+    calendar.add("x-wr-calname", vText(view.title))
     zones = _zones_by_city(view)
     stamp = dt.datetime.now(dt.UTC).replace(microsecond=0)
     for entry in view.entries:

@@ -24,13 +24,14 @@
   let next = query(selector(<entry>).after(here())).at(0, default: none)
   if earlier != none and next != none and earlier.value == next.value { eyebrow(next.value + ", continued", fill: muted, size: 7pt) }
 }
+#let footer-name = agency.name.clusters().chunks(80).at(0, default: ("",)).join()
 // Only the pages that show a mark explain it.
 #let foot = context {
   set text(size: 8pt, fill: muted)
   let marks = query(<mark>).filter(mark => mark.location().page() == here().page()).map(mark => mark.value)
   let notes = view.footnotes.pairs().filter(((mark, _)) => mark in marks).map(pair => emph(pair.join(" ")))
   block(height: 18pt, below: 9pt, align(bottom, notes.join(linebreak())))
-  grid(columns: (1fr, auto), eyebrow(agency.name, fill: muted, size: 6.5pt), counter(page).display())
+  grid(columns: (1fr, auto), eyebrow(footer-name, fill: muted, size: 6.5pt), counter(page).display())
 }
 #set page(paper: sys.inputs.paper, margin: (x: 24mm, top: 25mm, bottom: 29mm), header: running-head, footer: foot, footer-descent: 18%)
 

@@ -59,6 +59,21 @@ def test_a_bare_trip_with_control_characters_exports(ending):
     assert re.search("Odd +place", everything_in(ending, render(ending, it, Agency(), None, confirmations=False)))
 
 
+@pytest.mark.parametrize(
+    "text", ["a\r\nBEGIN:VEVENT\rb; \\ &P \u2028 \"'<>{{", "Long words. " * 330], ids=["odd", "long"]
+)
+@pytest.mark.parametrize("ending", CLIENT_ENDINGS)
+def test_any_text_in_any_field_exports(ending, text):
+    it = full_trip(title=text, summary=text)
+    it.brief.client = it.quote.terms = it.stops[0].city = it.days[0].title = it.checklist[0].text = text
+    for line in it.items:
+        line.name = line.address = line.phone = line.client_note = line.mode = text
+    agency = Agency(name=text, phone=text, email=text, address=text)
+    data = render(ending, it, agency, None, confirmations=False)
+    assert "Quiet rooms" in everything_in(ending, data)
+    assert ending != "ics" or data.splitlines().count(b"BEGIN:VEVENT") == len(it.items)
+
+
 def test_an_unknown_ending_is_refused():
     with pytest.raises(UserError, match="xlsx"):
         output("docx", full_trip())

@@ -4,6 +4,7 @@ import datetime as dt
 from collections import defaultdict
 
 from itinerary.trips.agency import Agency
+from itinerary.trips.checks.wording import listed
 from itinerary.trips.client_view import wording
 from itinerary.trips.client_view.entries import FOOTNOTES, arrival_of, entry_of, has_timetable
 from itinerary.trips.client_view.prices import pricing_of
@@ -77,7 +78,7 @@ def _stop(stop: Stop, it: Itinerary, stays: list[Entry]) -> StopView:
         nights=stop.nights,
         dates_text=wording.date_range(stop.check_in, stop.check_out, with_year=False),
         summary=stop.summary,
-        hotel=wording.listed(hotels),
+        hotel=listed(hotels) if hotels else "",
         day_trips=list(trips.values()),
     )
 

@@ -31,10 +31,6 @@ def duration(minutes: int) -> str:
     return " ".join(f"{count} {unit}" for count, unit in ((hours, "h"), (rest, "min")) if count)
 
 
-def listed(words: list[str]) -> str:
-    return " and ".join(filter(None, [", ".join(words[:-1]), *words[-1:]]))
-
-
 def party(brief: Brief) -> str:
     adults = counted(brief.adults, "adult")
     return f"{adults} and {counted(len(brief.child_ages), 'child')}" if brief.child_ages else adults
