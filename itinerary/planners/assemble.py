@@ -8,6 +8,7 @@ from itinerary.planners.faults import faults
 from itinerary.planners.pieces import SECTION_OF, DayStub, Order, Piece, Revision, Skeleton
 from itinerary.trips.itinerary import Day, Item, Itinerary
 from itinerary.trips.mend import mend
+from itinerary.trips.mentions import drop_stale_mentions
 from itinerary.trips.open_slots import open_journey, open_sight
 from itinerary.trips.schedule import travel
 from itinerary.trips.schedule.clock import DAY, at, minute_of
@@ -35,6 +36,8 @@ def assemble(order: Order, skeleton: Skeleton, pieces: list[Piece], current: Iti
         _add_open_slots(it)
     _leave_home_in_time(it, kept)
     mend(it, fresh={item.id for item in it.items} - kept)
+    if revision:
+        drop_stale_mentions(it, (current or revision.base).items)
     del it.parked[:-_MOST_PARKED]
     if revision is None or not revision.needs_approval or any(piece.checklist for piece in pieces):
         refresh_checklist(it, order.today)
@@ -68,7 +71,9 @@ def _empty(order: Order, skeleton: Skeleton) -> Itinerary:
 
 def _take_route(it: Itinerary, skeleton: Skeleton) -> None:
     skeleton = skeleton.model_copy(deep=True)
-    it.title, it.summary, it.origin, it.stops = skeleton.title, skeleton.summary, skeleton.origin, skeleton.stops
+    it.origin, it.stops = skeleton.origin, skeleton.stops
+    if not it.edited:
+        it.title, it.summary = skeleton.title, skeleton.summary
     it.days = [Day(**{field: getattr(stub, field) for field in Day.model_fields}) for stub in skeleton.days]
 
 

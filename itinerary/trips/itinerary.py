@@ -145,6 +145,7 @@ class Itinerary(Shape):
     format: int = FORMAT_VERSION
     title: Text
     summary: Text = ""
+    edited: bool = False  # The agent wrote the title or the summary, so planners leave them.
     currency: Currency
     brief: Brief
     rates: Rates

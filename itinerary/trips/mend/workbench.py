@@ -1,19 +1,16 @@
 """An itinerary under repair: what may change, whether a change would fit, and which days need new times."""
 
 import datetime as dt
-import re
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from itinerary.trips.checks.content import fulfils, identity
+from itinerary.trips.checks.content import fulfils
 from itinerary.trips.itinerary import Finding, Item, Itinerary
-from itinerary.trips.places import fold
+from itinerary.trips.mentions import stop_mentioning
 from itinerary.trips.schedule.days import DayPlan, plan_days
 from itinerary.trips.schedule.ordering import in_best_order
 from itinerary.trips.schedule.slots import opening_spans
 from itinerary.trips.settle import settle
-
-_SENTENCE_END = re.compile(r"(?<=[.!?])\s+")
 
 
 @dataclass
@@ -84,7 +81,7 @@ class Workbench:
     def remove(self, item: Item) -> None:
         self.it.items[:] = [other for other in self.it.items if other is not item]
         self.note_change(item)
-        self._stop_mentioning(item)
+        stop_mentioning(self.it, item)
 
     def park(self, item: Item) -> None:
         self.remove(item)
@@ -95,7 +92,7 @@ class Workbench:
 
     def move(self, item: Item, date: dt.date) -> None:
         self.note_change(item)
-        self._stop_mentioning(item)
+        stop_mentioning(self.it, item)
         item.move_to(date)
         item.timed, item.part_of_day = False, "evening" if item.part_of_day == "evening" else None
         self.note_change(item)
@@ -105,17 +102,3 @@ class Workbench:
             self.touched.add(item.date)
         self._changed.add(item.id)
         self._days = None
-
-    def _stop_mentioning(self, item: Item) -> None:
-        """A day's words must not promise what has left it."""
-        day = next((day for day in self.it.days if day.date == item.date), None)
-        if day is None or item.kind not in ("activity", "meal") or item.source == "open":
-            return
-        day.summary = " ".join(part for part in _SENTENCE_END.split(day.summary) if not _mentions(part, item))
-        if _mentions(day.title, item):
-            day.title = f"A day in {(day.excursion or day).city}"
-
-
-def _mentions(text: str, item: Item) -> bool:
-    name = identity(item)[2]
-    return set(name.split()) <= set(fold(text).split())
