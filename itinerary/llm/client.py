@@ -79,6 +79,7 @@ class ModelClient:
         except (httpx.RequestError, ssl.SSLError):
             raise errors.Transient("The connection to the model provider broke.") from None
         finally:
+            record.request_id = record.request_id or str(exchange.answer_id)[:100]
             if exchange.characters and not exchange.counted:
                 usage = record.usage
                 usage.input_tokens = usage.input_tokens or prompt.estimated_tokens

@@ -38,6 +38,7 @@ class ChatCompletions(Exchange):
         chunk = json.loads(data)
         if isinstance(chunk, list) or chunk.get("error"):
             raise errors.from_event(chunk)
+        self.answer_id = chunk.get("id") or self.answer_id
         if counts := chunk.get("usage"):
             self.usage.input_tokens = counts.get("prompt_tokens") or 0
             self.usage.output_tokens = counts.get("completion_tokens") or 0

@@ -26,6 +26,7 @@ class Exchange(ABC):
         self.usage = usage
         self.text: list[str] = []
         self.urls: set[str] = set()
+        self.answer_id = ""  # For servers that put no request id in their headers.
         self.characters = 0  # Of text and thinking so far.
         self.counted = False  # The provider has reported the final usage.
         self.ended = False  # The stream's terminal event has come.

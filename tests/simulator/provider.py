@@ -60,7 +60,7 @@ class Provider:
             request.ended = time.time()
 
     async def _respond(self, wire_class, ask, request, connection):
-        headers = {wire_class.request_id_header: request.id}
+        headers = {wire_class.request_id_header: request.id} if wire_class.request_id_header else {}
         if problem := _unportable(ask.schema):
             connection.send_json(*wire_class.rejection("bad_request", problem), headers)
             return "failed"

@@ -249,9 +249,11 @@ class OpenAI(_OpenAIStyle):
 
 
 class Compatible(_OpenAIStyle):
+    request_id_header = None  # llama.cpp sends none.
+
     def __init__(self, turn):
         super().__init__(turn)
-        identity = {"id": f"chatcmpl-{turn.id}", "object": "chat.completion.chunk", "created": self.created}
+        identity = {"id": turn.id, "object": "chat.completion.chunk", "created": self.created}
         self.start = "data: " + compact(identity | {"model": turn.model})[:-1]
         self.part = "refusal" if turn.stop == "refusal" else "content"
 

@@ -36,7 +36,7 @@ Few = Annotated[list[T], AfterValidator(lambda entries: entries[:_LONGEST_LIST])
 
 
 class Answer(BaseModel):
-    model_config = ConfigDict(defer_build=True, allow_inf_nan=False)
+    model_config = ConfigDict(allow_inf_nan=False)
 
 
 class Town(Answer):

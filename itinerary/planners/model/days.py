@@ -67,9 +67,8 @@ def _draft(trip: Trip, day: DayStub, offers: list[Supplier]) -> Draft[Piece]:
     spares = max(1, _CHOICES_A_DAY - visits) if visits else 0
     must_do = [trip.scrub(wish) for wish in trip.brief.must_do]
     choices = Choices(trip, key, "activity", trip.currency([place]), [FREE, *trip.access_tags, *must_do])
-    party = trip.party("interests", "pace")
     data = {
-        "party": party,
+        "party": trip.party("interests", "pace"),
         "date": show_date(date),
         "day": trip.story(date),
         **trip.whereabouts(place),

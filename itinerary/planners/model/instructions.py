@@ -44,6 +44,7 @@ within the `free` hours. Start from `sights`; replace one only if it is closed o
 nearby, one of them indoors. For each: `minutes` to spend; `hours` such as "Tu-Su 10:00-18:00", "24/7", or "" if \
 unsure; `price` for an adult, with the tag "free" if it costs nothing; `min_age`, or 0; \
 `tip`, an insider's hint of 15 words.
+A tag that names a wish goes only on the visit that fulfils it.
 title: up to 6 words. summary: 55 words on how the day unfolds."""
 
 MEALS = f"""{_ROLE}{_VOICE}{_CHOICES}

@@ -25,7 +25,9 @@ _MONEY = re.compile(
 )
 _MARGIN = re.compile(r"\b(?:mark-?up|commission|margin|net (?:rate|price|cost))s?\b", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?<=[.!?;])\s+|\n")
-_SHORTEST_SECRET = 4
+# Anything shorter would match ordinary words: a note that says "cheap" must not spoil a wish for something cheaper.
+_SHORTEST_CODE = 4
+_SHORTEST_NOTE = 15
 
 _BUDGET_SHARES = {"hotel": 0.42, "meal": 0.2, "activity": 0.16}  # The rest is for journeys and to spare.
 _FLIGHTS_SHARE = 0.3
@@ -43,8 +45,9 @@ class Scrubber:
         words = {word for word in _WORD.findall(names) if len(word) > 1}
         self._names = set(map(fold, words)) - _NOT_NAMES
         items = [*base.items, *base.parked] if base else []
-        secrets = {text for item in items for text in (item.confirmation, item.internal_notes)}
-        phrases = {text for text in secrets if len(text) >= _SHORTEST_SECRET} | set(filter(_UNSPACED.search, words))
+        phrases = {item.confirmation for item in items if len(item.confirmation) >= _SHORTEST_CODE}
+        phrases |= {item.internal_notes for item in items if len(item.internal_notes) >= _SHORTEST_NOTE}
+        phrases |= set(filter(_UNSPACED.search, words))
         longest_first = sorted(phrases, key=len, reverse=True)
         self._phrases = re.compile("|".join(map(re.escape, longest_first)) or "(?!)", re.IGNORECASE)
         # A client called Florence still has to be sent to Florence.
