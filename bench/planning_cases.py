@@ -60,7 +60,10 @@ def _route_faults(brief: Json, trip: Json, visits: list[Json]) -> Iterator[str]:
     if [night for night, _ in asleep] != _nights(brief["start_date"], brief["nights"]):
         yield "the nights do not add up"
     hotels = [item for item in visits if item["kind"] == "hotel"]
-    if sorted((night, hotel["city"]) for hotel in hotels for night in _nights(hotel["date"], hotel["nights"])) != asleep:
+    if (
+        sorted((night, hotel["city"]) for hotel in hotels for night in _nights(hotel["date"], hotel["nights"]))
+        != asleep
+    ):
         yield "the hotels do not match the nights"
     there = {(day, stop["city"]) for stop in trip["stops"] for day in _nights(stop["check_in"], stop["nights"] + 1)}
     yield from (f"{item['name']} is in another city" for item in visits if (item["date"], item["city"]) not in there)
@@ -77,7 +80,9 @@ def _tags(row: Json) -> set[str]:
 def _need_faults(brief: Json, trip: Json, known: list[tuple[Json, Json]]) -> Iterator[str]:
     for item, row in known:
         if item["kind"] == "hotel":
-            yield from (f"{item['name']} lacks {need}" for need in brief["lodging"]["needs"] if need.lower() not in _tags(row))
+            yield from (
+                f"{item['name']} lacks {need}" for need in brief["lodging"]["needs"] if need.lower() not in _tags(row)
+            )
             if item["nights"] < float(row["min_nights"] or 0):
                 yield f"{item['name']} wants more nights"
     eaten = {tag for item, row in known if item["kind"] == "meal" for tag in _tags(row)}
@@ -95,7 +100,9 @@ def _build(case: Path, folder: Path) -> Json:
     environment = os.environ | {"ITINERARY_DATA_DIR": str(folder), "ITINERARY_PROVIDER": "catalog"}
     program = str(Path(sys.executable).with_name("itinerary"))
     for command in (["catalog", "import", case.with_suffix(".csv")], ["build", case, "-o", folder / "trip.json"]):
-        done = subprocess.run([program, *map(str, command)], env=environment, cwd=folder, capture_output=True, text=True)
+        done = subprocess.run(
+            [program, *map(str, command)], env=environment, cwd=folder, capture_output=True, text=True
+        )
         if done.returncode:
             raise click.ClickException(f"{case.stem}: {done.stderr.strip()}")
     trip: Json = json.loads((folder / "trip.json").read_text(encoding="utf-8"))

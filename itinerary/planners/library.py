@@ -6,6 +6,7 @@ from itinerary.store import suppliers as stored
 from itinerary.store.database import Database
 from itinerary.trips.itinerary import Place
 from itinerary.trips.listing import Supplier, SupplierKind
+from itinerary.trips.needs import mode_kind
 from itinerary.trips.places import fold
 
 # A bare "Venice" is the famous one, until the agency has this many suppliers in a namesake.
@@ -33,9 +34,11 @@ class Library:
         return own or [supplier for supplier in self._sample_in(place) if supplier.kind == kind]
 
     def journeys(self, place: Place, to_place: Place) -> list[Supplier]:
-        """Ways from one city to the other. A journey that is listed only the other way round is turned about."""
+        """Ways from one city to the other. A mode that is listed only the other way round is turned about."""
         for rows_in in (self._own_in, self._sample_in):
-            found = _going_to(to_place, rows_in(place)) or _going_to(place, rows_in(to_place))
+            found = _going_to(to_place, rows_in(place))
+            modes = {mode_kind(journey.mode) for journey in found}
+            found += [back for back in _going_to(place, rows_in(to_place)) if mode_kind(back.mode) not in modes]
             if found:
                 ends = {"city": place.city, "country": place.country, "to_city": to_place.city}
                 return [journey.model_copy(update=ends) for journey in found]

@@ -4,7 +4,8 @@ import datetime as dt
 import heapq
 from collections.abc import Iterable, Sequence
 
-from itinerary.planners.traits import LANDMARKS, is_about, traits_in, traits_of
+from itinerary.planners.renown import likely_draw
+from itinerary.planners.traits import is_about, traits_in, traits_of
 from itinerary.trips import hours, needs
 from itinerary.trips.brief import Brief
 from itinerary.trips.listing import Listing, Supplier
@@ -69,6 +70,11 @@ def meals_served(listing: Listing) -> frozenset[str]:
     return _MEALS.intersection(tag.lower() for tag in listing.tags)
 
 
+def is_named_by(wish: str, listing: Listing) -> bool:
+    """A wish for the Louvre names the museum, not the garden that lies in its quarter."""
+    return needs.is_must_do(wish, Listing(name=listing.name, city=listing.city))
+
+
 def is_romantic(brief: Brief) -> bool:
     return bool(traits_in(brief.occasion) & _ROMANCE)
 
@@ -92,7 +98,7 @@ def _as_sight(brief: Brief, supplier: Supplier, traits: frozenset[str]) -> float
     stars = _INTEREST * min(interests, 1.5) + _MUST_DO * any(needs.is_must_do(wish, supplier) for wish in brief.must_do)
     if not supplier.rating:
         # With no rating to go by, a landmark is a safer use of a day than a shop or a bar.
-        stars += 0.4 * bool(traits & LANDMARKS) - 1.0 * (bool(traits & {"shopping", "nightlife"}) and not interests)
+        stars += likely_draw(supplier) - 1.2 * (bool(traits & {"shopping", "nightlife"}) and not interests)
     return stars
 
 

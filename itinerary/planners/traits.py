@@ -39,7 +39,7 @@ cafe coffee caffe bakery patisserie tea breakfast brunch
 _TRAIT_OF = {word: line.split()[0] for line in _VOCABULARY.strip().splitlines() for word in line.split()}
 _BROAD_INTERESTS = {"culture": {"museum", "art", "history"}, "cultural": {"museum", "art", "history"}}
 _AFTER_DARK = {"nightlife", "theatre", "music"}
-LANDMARKS = {"museum", "art", "history", "architecture", "castle", "church", "temple", "garden", "view", "animal"}
+_LANDMARKS = {"museum", "art", "history", "architecture", "castle", "church", "temple", "garden", "view", "animal"}
 
 
 @lru_cache(maxsize=50_000)
@@ -67,9 +67,9 @@ def is_about(interest: str, traits: frozenset[str]) -> bool:
 
 def is_for_evenings(listing: Listing) -> bool:
     traits = traits_of(listing)
-    return bool(traits & {"evening", "nightlife"} if "drink" in listing.tags else "evening" in traits) or (
-        bool(traits & _AFTER_DARK) and not traits & (LANDMARKS | {"walking", "shopping", "food"})
-    )
+    tagged = traits_in(" ".join(listing.tags)) & {"evening", "nightlife"}
+    by_day = traits & (_LANDMARKS | {"walking", "shopping", "food", "boat", "sport"})
+    return bool(tagged or (traits & _AFTER_DARK and not by_day))
 
 
 def _trait(word: str) -> str:

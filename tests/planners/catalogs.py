@@ -11,7 +11,9 @@ from tests import factories
 
 
 def supplier(kind, name, price=None, city="Ashby", **fields):
-    tariffs = [factories.tariff(price, "per_room_night" if kind == "hotel" else "per_person")] if price is not None else []
+    tariffs = (
+        [factories.tariff(price, "per_room_night" if kind == "hotel" else "per_person")] if price is not None else []
+    )
     return Supplier(**{"kind": kind, "name": name, "city": city, "country": "US", "tariffs": tariffs} | fields)
 
 

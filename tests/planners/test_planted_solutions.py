@@ -56,7 +56,11 @@ def least_cost(brief, rows):
     wanted = set(brief["food"]["cuisines"])
 
     def stay(city, length):
-        hotels = [r for r in rows if (r["kind"], r["city"], r["tags"]) == ("hotel", city, "pets") and r["min_nights"] <= length]
+        hotels = [
+            r
+            for r in rows
+            if (r["kind"], r["city"], r["tags"]) == ("hotel", city, "pets") and r["min_nights"] <= length
+        ]
         bed = min((int(r["price"]) * math.ceil(adults / r["max_occupancy"]) * length for r in hotels), default=math.inf)
         costs = {(0, frozenset()): bed}
         for row in (r for r in rows if (r["kind"], r["city"]) == ("restaurant", city)):
@@ -67,7 +71,9 @@ def least_cost(brief, rows):
 
     splits = (split for split in itertools.product(range(1, nights + 1), repeat=len(cities)) if sum(split) == nights)
     plans = (plan for split in splits for plan in itertools.product(*map(stay, cities, split)))
-    return min((sum(c for c, _ in plan) for plan in plans if wanted <= set().union(*(e for _, e in plan))), default=math.inf)
+    return min(
+        (sum(c for c, _ in plan) for plan in plans if wanted <= set().union(*(e for _, e in plan))), default=math.inf
+    )
 
 
 def planned(brief, rows):

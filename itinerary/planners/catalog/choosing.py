@@ -15,6 +15,7 @@ from itinerary.planners.catalog.market import Candidate
 COVER_STEPS = 60_000
 _COVER_BRANCHES = 24
 _EMPTY = -50.0  # The worth of a slot with nothing in it.
+_ALIKE = 0.7
 _PRICE_STEPS = 10
 _TRADES_TRIED = 3
 
@@ -26,6 +27,7 @@ class Option(NamedTuple):
     worth: float
     doubtful: bool = False  # Unpriced, or not known to suit: used only where nothing else is left.
     covers: int = 0  # One bit for each wish.
+    flavours: frozenset[str] = frozenset()
 
 
 @dataclass(eq=False)
@@ -33,6 +35,7 @@ class Slot:
     options: list[Option]
     optional: bool = False
     urgency: int = 0  # Among optional slots, which is filled first.
+    beside: list["Slot"] = field(default_factory=list)  # Slots whose options should not taste alike.
 
     def __post_init__(self) -> None:
         self.options.sort(key=lambda option: -option.worth)
@@ -203,7 +206,7 @@ class _Climb:
         """Makes the slot's best change, where a unit of money is worth `price`."""
         best, best_gain = None, 1e-9
         for change in self._changes(slot, price):
-            worth = sum(option.worth - self._worth(at) for at, option in change.items())
+            worth = sum(self._worth_in(at, option) - self._worth(at) for at, option in change.items())
             cost = sum(option.cost - self._cost(at) for at, option in change.items())
             gain = worth - price * cost
             if worth > 0 and gain > best_gain and cost <= self._spare and self._keeps_wishes(change):
@@ -242,7 +245,11 @@ class _Climb:
         self._holder |= {option.key: slot for slot, option in change.items()}
 
     def _worth(self, slot: Slot) -> float:
-        return self.choice[slot].worth if slot in self.choice else _EMPTY
+        return self._worth_in(slot, self.choice[slot]) if slot in self.choice else _EMPTY
+
+    def _worth_in(self, slot: Slot, option: Option) -> float:
+        beside = (self.choice[other] for other in slot.beside if other in self.choice)
+        return option.worth - _ALIKE * any(option.flavours & other.flavours for other in beside)
 
     def _cost(self, slot: Slot) -> float:
         return self.choice[slot].cost if slot in self.choice else 0.0

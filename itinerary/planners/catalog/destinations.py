@@ -46,6 +46,7 @@ def cities_to_visit(brief: Brief, library: Library, booked: list[Place]) -> list
     """Each once, in the brief's order. A country becomes as many of its cities as the nights allow."""
     tours = {text: _cities_of(text, brief, library) for text in brief.destinations}
     named = [place_named(text, library) for text, tour in tours.items() if not tour]
+    named = [place for place in named if not _is_an_outing(place, named, library)]
     chosen = _once_each([*named, *(place for place in booked if any(_holds(tour, place) for tour in tours.values()))])
     chosen += _once_each([tour[0] for tour in tours.values() if tour and not any(_holds(tour, p) for p in chosen)])
     # Countries take turns, so that each gets its second city before any gets a third.
@@ -75,6 +76,14 @@ def _cities_of(text: str, brief: Brief, library: Library) -> list[Place]:
     supplied = [place for place in places if len(library.suppliers(place, "activity")) >= _SIGHTS_FOR_A_NIGHT]
     ranked = sorted(enumerate(supplied or places), key=lambda pair: pair[0] - 0.7 * _appeal(pair[1], brief))
     return [place for _, place in ranked]
+
+
+def _is_an_outing(place: Place, others: list[Place], library: Library) -> bool:
+    """Sintra has no hotel in the catalog, but its palaces are among Lisbon's sights: it becomes a day out."""
+    if library.suppliers(place, "hotel") or library.suppliers(place, "activity"):
+        return False
+    sights = (sight for other in others for sight in library.suppliers(other, "activity"))
+    return any(fold(sight.area) == fold(place.city) for sight in sights if sight.area)
 
 
 def _appeal(place: Place, brief: Brief) -> int:

@@ -12,7 +12,7 @@ from itinerary.trips.schedule.slots import Slot, is_evening, slots_of, visit_min
 from itinerary.trips.schedule.timing import discomfort, start_times
 
 _LATE_MORNING = at(11, 30)
-_DUSK = at(19)
+DUSK = at(19)
 _A_HALF_DAY = 120
 _LONG_JOURNEY = 300
 
@@ -28,7 +28,7 @@ class Diary:
     @property
     def daylight_minutes(self) -> int:
         spans = free_window(self.day.brief, self.day.journeys, self.date)
-        return sum(max(0, min(end, _DUSK) - start) for start, end in spans)
+        return sum(max(0, min(end, DUSK) - start) for start, end in spans)
 
     @property
     def has_sight(self) -> bool:
@@ -63,14 +63,10 @@ class Diary:
         self.order, self.sights = self._bare, []
 
     def has_room_for(self, sight: Candidate) -> bool:
-        return any(start_times(order) for order in insertions(self.order, self._probe(sight)))
+        return self._with_sight(sight) is not None
 
     def add(self, sight: Candidate) -> bool:
-        slot = self._probe(sight)
-        order = self._with(self.order, slot)
-        if order is None and sight.covers and not self.sights and "lunch" in self.meals:
-            # A must-do that takes the whole day is worth a lunch on the way.
-            order = self._with([other for other in self.order if other is not self.meals["lunch"][1]], slot)
+        order = self._with_sight(sight)
         if order:
             self.order = order
             self.sights.append(sight)
@@ -106,6 +102,14 @@ class Diary:
         neighbours = self.order[max(0, at_meal - 1) : at_meal + 2]
         return [slot.item for slot in neighbours if slot.item.kind == "activity"]
 
+    def _with_sight(self, sight: Candidate) -> list[Slot] | None:
+        slot = self._probe(sight)
+        order = self._with(self.order, slot)
+        if order is None and sight.covers and not self.sights and "lunch" in self.meals:
+            # A must-do that takes the whole day is worth a lunch on the way.
+            return self._with([other for other in self.order if other is not self.meals["lunch"][1]], slot)
+        return order
+
     def _with(self, order: list[Slot], slot: Slot) -> list[Slot] | None:
         ways = insertions(order, slot) if slot.starts and slot.stretches else ()
         costs = [
@@ -128,7 +132,7 @@ def _lopsidedness(order: list[Slot], times: list[int]) -> float:
     """The minutes by which the morning or the afternoon is emptier than it need be."""
     visits = [(s.length, start) for s, start in zip(order, times, strict=True) if s.item.kind == "activity"]
     morning = sum(length for length, start in visits if start < _LATE_MORNING)
-    later = sum(length for length, start in visits if start >= _LATE_MORNING and start + length <= _DUSK)
+    later = sum(length for length, start in visits if start >= _LATE_MORNING and start + length <= DUSK)
     fair = min(_A_HALF_DAY, (morning + later) / 2)
     return max(0, fair - morning) + 0.4 * max(0, fair - later)
 

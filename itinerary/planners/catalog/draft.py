@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itinerary.planners.catalog.choosing import Choice, Slot, cheapest, covered_by
 from itinerary.planners.catalog.diary import Diary
 from itinerary.planners.catalog.hotels import Stay, hotel_slot, slept, stays_within
-from itinerary.planners.catalog.legs import plan_transport
+from itinerary.planners.catalog.legs import plan_legs, plan_transfers
 from itinerary.planners.catalog.market import Market
 from itinerary.planners.catalog.meals import Tables
 from itinerary.planners.catalog.sights import cheapest_sights
@@ -16,15 +16,20 @@ from itinerary.trips.itinerary import Day, Itinerary, Place, Stop
 from itinerary.trips.open_slots import open_stay
 from itinerary.trips.schedule import MEAL_MINUTES, schedule
 
+_SURELY_BY_DAY_MINUTES = 360
+
 
 class Draft:
     def __init__(self, market: Market, origin: Place | None, stops: list[Stop], *, thrifty: bool) -> None:
         self.market, self.stops = market, stops
         self.it = it = _outline(market, origin, stops)
-        self.transport, self.transport_spares = plan_transport(market, it, thrifty=thrifty)
+        self.transport, self.transport_spares = plan_legs(market, it, thrifty=thrifty)
         it.items += self.transport
-        if any((leg.duration_minutes or 0) > 360 or leg.source == "open" for leg in self.transport):
+        if any((leg.duration_minutes or 0) > _SURELY_BY_DAY_MINUTES or leg.source == "open" for leg in self.transport):
             schedule(it)  # A long leg may turn out to take a night.
+        transfers = [] if thrifty else list(plan_transfers(market, it))
+        self.transport += transfers
+        it.items += transfers
         provided = slept(it.items)
         self.hotels: dict[Slot, tuple[Stop, Stay]] = {
             hotel_slot(market, stop, stay): (stop, stay)
@@ -36,7 +41,7 @@ class Draft:
         self.diaries = {date: Diary(day) for date, day in schedule(it).items() if date in market.brief.dates}
         for diary in self.diaries.values():
             self._keep_meal_times(diary)
-        self._tables = [Tables(market, stop) for stop in stops]
+        self._tables = {stop.check_in: Tables(market, stop) for stop in stops}
 
     def days_at(self, stop: Stop) -> list[Diary]:
         """Those whose sights are to be planned, the days of arriving and leaving included."""
@@ -45,11 +50,16 @@ class Draft:
 
     def meal_slots(self) -> dict[Slot, tuple[Stop, Diary, Meal]]:
         """As the days stand now."""
-        return {
-            self._tables[self.stops.index(stop)].slot(diary, meal): (stop, diary, meal)
-            for diary in self.diaries.values()
-            for meal, (stop, _) in diary.meals.items()
-        }
+        slots = {}
+        for diary in self.diaries.values():
+            today = {
+                self._tables[stop.check_in].slot(diary, meal): (stop, diary, meal)
+                for meal, (stop, _) in diary.meals.items()
+            }
+            for slot in today:
+                slot.beside = [other for other in today if other is not slot]
+            slots |= today
+        return slots
 
     @property
     def transport_cost(self) -> float:

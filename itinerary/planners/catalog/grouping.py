@@ -34,6 +34,10 @@ def sameness(one: Candidate, other: Candidate) -> float:
     return sum(_SAMENESS.get(trait, 0) for trait in one.traits & other.traits)
 
 
+def sorts_of(sight: Candidate) -> frozenset[str]:
+    return sight.traits.intersection(_SAMENESS)
+
+
 def minutes_for_sights(market: Market, diary: Diary) -> int:
     minutes = _MINUTES_A_DAY[market.brief.pace] + 90 * market.remit.steering.pace
     if diary.day.is_full:

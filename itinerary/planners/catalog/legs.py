@@ -24,8 +24,8 @@ _LONGEST_FROM_HOME_MINUTES = 300
 _SEATS_IN_A_SAMPLE_CAR = 4
 
 
-def plan_transport(market: Market, it: Itinerary, *, thrifty: bool) -> tuple[list[Item], list[Item]]:
-    """What the itinerary lacks, and second choices. A thrifty plan takes the cheapest way and no transfers."""
+def plan_legs(market: Market, it: Itinerary, *, thrifty: bool) -> tuple[list[Item], list[Item]]:
+    """What the itinerary lacks, and second choices. A thrifty plan takes the cheapest way."""
     found = connections(it, plan_days(it))
     first, last = it.stops[0], it.stops[-1]
     homeward = []
@@ -42,9 +42,8 @@ def plan_transport(market: Market, it: Itinerary, *, thrifty: bool) -> tuple[lis
             else:
                 ways = ways or [open_journey(gap.city, gap.to_city, gap.date, "leg")]
             items += ways[:1]
-            spares += ways[1:3]
-    if not thrifty:
-        items += _transfers(market, it, [*it.items, *items])
+            # A flight may lie outside the budget, but must not be swapped in to save it.
+            spares += [] if thrifty else ways[1:3]
     return items, spares
 
 
@@ -66,13 +65,13 @@ def _ranked(market: Market, ways: list[Supplier], date: dt.date, *, thrifty: boo
         worth = merit(market.brief, way) + _COMFORT.get(mode, 0) - minutes / _MINUTES_A_STAR
         worth += 20 * (mode in map(mode_kind, steering.wanted)) - 10 * (way.id in present)
         worth -= 20 * (mode in map(mode_kind, steering.unwanted))
-        # Flights may lie outside the budget, but are no saving for that.
         return price is None and market.has_budget, (price or 0) * (thrifty or steering.price < 0), -worth
 
     return sorted((way for way in ways if meets_needs(market.brief, way, 0)), key=rank)
 
 
-def _transfers(market: Market, it: Itinerary, items: list[Item]) -> Iterator[Item]:
+def plan_transfers(market: Market, it: Itinerary) -> Iterator[Item]:
+    items = it.items
     flights = [item for item in items if role_of(item) == "leg" and mode_kind(item.mode) == "flight"]
     arranged = {(item.date, fold(item.city)) for item in items if item.role == "transfer"}
     for number, stop in enumerate(it.stops):

@@ -7,20 +7,25 @@ from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from statistics import median
+from typing import get_args
 
 from itinerary.planners.catalog.remit import Remit
 from itinerary.planners.library import Library
-from itinerary.planners.ranking import meets_needs, merit
+from itinerary.planners.ranking import is_named_by, meets_needs, merit
+from itinerary.planners.renown import mentions
+from itinerary.planners.sample.gazetteer import split_place
 from itinerary.planners.traits import is_for_evenings, traits_of
 from itinerary.trips import needs
 from itinerary.trips.itinerary import Item, Place
 from itinerary.trips.listing import Listing, Supplier, SupplierKind
 from itinerary.trips.places import fold, km_between
 from itinerary.trips.pricing import sell_price
+from itinerary.trips.schedule import MEAL_MINUTES
 
-# Of each kind in each city, the plan looks at this many of the best and as many of the cheapest, or more on a long stay.
+# Of each kind in each city, this many of the best and as many of the cheapest are looked at; more on a long trip.
 POOL_SIZE = 150
 _SIGHTS_AROUND_THE_CENTRE = 15
+_NEIGHBOURS_READ = 2000
 _WISHED = 1.5
 
 
@@ -72,6 +77,7 @@ class Market:
         self._plain_brief = remit.brief.model_copy(update={"must_do": []})
         self._visited = [item for item in remit.kept if item.kind in ("meal", "activity") and item.source != "open"]
         self._stale = {self.key(item) for item in remit.replaced} if remit.wants_others else set()
+        self.not_at = dict.fromkeys(MEAL_MINUTES, 0)  # The wishes that name another meal.
         self._bits: dict[str, int] = {}
         self._pools: dict[tuple[str, str, SupplierKind], Pool] = {}
         self._centres: dict[tuple[str, str], Place] = {}
@@ -140,6 +146,11 @@ class Market:
             for supplier in self.library.suppliers(place, kind)
             if meets_needs(self.brief, supplier, self.brief.nights) and (key := self.key(supplier)) not in taken
         ]
+        if kind == "activity" and (unrated := [c for c in candidates if not c.supplier.rating]):
+            neighbours = [row for sort in get_args(SupplierKind) for row in self.library.suppliers(place, sort)]
+            known = mentions([c.supplier for c in unrated], neighbours[:_NEIGHBOURS_READ])
+            for candidate in unrated:
+                candidate.merit += known[id(candidate.supplier)]
         if kind != "hotel":
             self._mark_wishes(candidates, kind)
         prices = sorted(candidate.price for candidate in candidates if candidate.price is not None)
@@ -153,14 +164,17 @@ class Market:
         for cuisine in self.brief.food.cuisines if kind == "restaurant" else ():
             if not any(item.kind == "meal" and needs.has_tag(item, cuisine) for item in self._visited):
                 self._mark(f"cuisine {fold(cuisine)}", [c for c in candidates if needs.has_tag(c.supplier, cuisine)])
+        for text in self.brief.destinations if kind == "activity" and not self.remit.wants_others else ():
+            name = fold(split_place(text)[0])
+            self._mark(f"outing {name}", [c for c in candidates if c.supplier.area and fold(c.supplier.area) == name])
         for wish in self.brief.must_do:
             if not any(needs.is_must_do(wish, item) for item in self._visited):
                 found = [c for c in candidates if needs.is_must_do(wish, c.supplier)]
-                # "Louvre" means the museum, not the garden that lies in its quarter.
-                named = [
-                    c for c in found if needs.is_must_do(wish, Listing(name=c.supplier.name, city=c.supplier.city))
-                ]
+                named = [c for c in found if is_named_by(wish, c.supplier)]
                 self._mark(f"must-do {wish}", named or found)
+                if meal := next((meal for meal in MEAL_MINUTES if meal in fold(wish).split()), None):
+                    for other in MEAL_MINUTES.keys() - {meal}:
+                        self.not_at[other] |= self._bits.get(f"must-do {wish}", 0)
                 for candidate in named:
                     candidate.stale = False
         for candidate in candidates:

@@ -1,6 +1,7 @@
 """The restaurants that could serve each meal, and what each would be worth there."""
 
 import math
+from collections import Counter
 
 from itinerary.planners.catalog.choosing import Option, Slot
 from itinerary.planners.catalog.diary import Diary
@@ -21,6 +22,7 @@ _STARS_A_KM = {"breakfast": 0.3, "lunch": 0.45, "dinner": 0.16}
 _SPOILS_THE_DAY = 6.0
 _MEALS_IN_A_ROUND = 30
 _LARGE_PARTY = 9
+_NOT_FLAVOURS = traits_in("wheelchair stairs family romantic casual vegetarian gluten-free halal kosher")
 
 
 class Tables:
@@ -32,6 +34,7 @@ class Tables:
         self._meals = (stop.nights + 1) * len(set(market.brief.food.meals))
         self._serves = {c: meals_served(c.supplier) for c in self._pool.candidates}
         self._unsure = {c for c in self._pool.candidates if c.stale or not needs.suits_diet(self._brief, c.supplier)}
+        self._flavours = _flavours(self._pool.candidates)
         brief = self._brief
         tastes = traits_in(" ".join([brief.lodging.style, *brief.interests]))
         keen = is_romantic(brief) or bool(tastes & {"luxury", "food", "dining"})
@@ -92,6 +95,8 @@ class Tables:
             restaurant.merit
             - _STARS_A_KM[meal] * _km_out_of_the_way(restaurant, meal, neighbours)
             - (0.15 if treat else 0.9) * max(0, dearness - 0.2)
+            - 0.25 * (meal == "dinner") * min(1, max(0, -dearness))
+            - 0.3 * (price is None)
             + 1.5 * self._market.remit.steering.price * dearness
             + (0.6 if treat else -0.6) * ("dining" in restaurant.traits and "fine" in restaurant.traits)
             - 5 * (wrong_meal + unpriced + restaurant.stale)
@@ -99,7 +104,15 @@ class Tables:
         if not serves:
             worth += _CAFE[meal] * ("cafe" in restaurant.traits) + _BAR[meal] * ("nightlife" in restaurant.traits)
         doubtful = unpriced or wrong_meal or restaurant in self._unsure
-        return Option(restaurant, restaurant.key, cost, worth, doubtful, restaurant.covers)
+        covers = restaurant.covers & ~self._market.not_at[meal]
+        return Option(restaurant, restaurant.key, cost, worth, doubtful, covers, self._flavours[restaurant])
+
+
+def _flavours(restaurants: list[Candidate]) -> dict[Candidate, frozenset[str]]:
+    """The tags that set a restaurant apart in its city: pizza twice in a day is dull, the local cooking is not."""
+    counts = Counter(trait for restaurant in restaurants for trait in restaurant.traits)
+    telling = {trait for trait, count in counts.items() if count <= len(restaurants) / 4} - _NOT_FLAVOURS
+    return {restaurant: restaurant.traits & telling for restaurant in restaurants}
 
 
 def _km_out_of_the_way(restaurant: Candidate, meal: Meal, neighbours: list[Item]) -> float:

@@ -16,11 +16,15 @@ from itinerary.planners.library import Library
 from itinerary.planners.pieces import SECTION_OF, DayStub, Order, Piece, Skeleton
 from itinerary.trips.itinerary import Item
 
+_NEAR_MISS = 0.2
+
 
 def plan(order: Order, library: Library) -> tuple[Skeleton, list[Piece]]:
     remit = Remit(order, library)
     floor = _search(Market(remit, library))
-    if (floor.shortfall or any(floor.flaws)) and floor.draft.market.has_namesakes:
+    within_reach = any(floor.flaws) or 0 < floor.shortfall < floor.cost * _NEAR_MISS
+    if within_reach and floor.draft.market.has_namesakes:
+        # Two branches of one chain are a last resort.
         second = _search(Market(remit, library, namesakes=True))
         floor = second if is_better(second, floor) else floor
     draft, filling = floor.draft, fill(floor)

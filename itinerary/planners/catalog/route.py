@@ -50,7 +50,7 @@ def route(brief: Brief, library: Library, fixed: list[Item]) -> list[Visit]:
     pinned = [Visit(place, night, night) for night, place in sorted(pins.items()) if 0 <= night < brief.nights]
     free = [Visit(city) for city in cities if all(visit.place != city for visit in pinned)]
     visits = _Ordering(pinned, free, brief.nights, way_in, way_out).best(
-        cities, deliberate=len(cities) == len(brief.destinations)
+        cities, deliberate=len(cities) <= len(brief.destinations)
     )
     if visits is None:
         raise UserError(_too_few_nights(brief, len(cities), bool(pinned)))
@@ -109,7 +109,8 @@ class _Ordering:
         shortest = given
         while (better := self._shorter(shortest)) is not None:
             shortest = better
-        if deliberate and not doubles_back(self._length(given), self._length(shortest)):
+        by_land = (sum(map(self._km.__getitem__, pairwise(way))) for way in (given, shortest))
+        if deliberate and not (doubles_back(*by_land) or doubles_back(self._length(given), self._length(shortest))):
             return given
         mirrored = shortest[::-1]
         as_short = self._fits(mirrored) and self._length(mirrored) <= self._length(shortest) + 1

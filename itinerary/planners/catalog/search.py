@@ -21,14 +21,21 @@ _FEWEST_SPLITS = 4
 _NO_BED = 1000.0
 _UNPRICED_BED = 100.0
 _SHORT_OF_A_PLACE = 2.0
+_CHANGE_OF_HOTEL = 2.0
 
 
 def best_floor(market: Market, origin: Place | None, visits: list[Visit]) -> Floor:
     splits = _Splits(market, visits)
     tries = max(_FEWEST_SPLITS, NIGHTS_TRIED // market.brief.nights)
+
+    def floor_at(split: Split) -> Floor:
+        if splits.least_cost(split) > market.remit.money:
+            return Floor(Draft(market, origin, splits.stops(split), thrifty=True))
+        return floor_of(market, origin, splits.stops(split))
+
     best: Floor | None = None
     for split in splits.most_natural(tries // 4):
-        floor = floor_of(market, origin, splits.stops(split))
+        floor = floor_at(split)
         if best is None or _rank(floor) < _rank(best):
             best = floor
         if not any(best.flaws):
@@ -36,7 +43,7 @@ def best_floor(market: Market, origin: Place | None, visits: list[Visit]) -> Flo
     assert best
     for split in splits.cheaper(tries) if best.shortfall else ():
         if splits.least_cost(split) < best.cost or any(best.flaws):
-            best = min(best, floor_of(market, origin, splits.stops(split)), key=_rank)
+            best = min(best, floor_at(split), key=_rank)
         if not best.shortfall and not any(best.flaws):
             break
     return best
@@ -61,10 +68,11 @@ class _Splits:
     def __init__(self, market: Market, visits: list[Visit]) -> None:
         self._market, self._visits, self._nights = market, visits, market.brief.nights
         self._provided = slept(market.remit.kept)
+        self._has_booked_stay = any(item.kind == "hotel" for item in market.remit.kept)
         self._seen: set[Split] = set()
         repeats = [sum(visit.place == other.place for other in visits) for visit in visits]
         usual = [usual_nights(visit.place, market.library) / n for visit, n in zip(visits, repeats, strict=True)]
-        self._ideal = [nights * self._nights / sum(usual) for nights in usual]
+        self._ideal = [nights * self._nights / sum(usual) - index * 1e-6 for index, nights in enumerate(usual)]
         self._beds = [CheapestBeds(market, visit.place) for visit in visits]
         self._meals = len(set(market.brief.food.meals))
         self._stay = cache(self._measure_stay)
@@ -75,17 +83,17 @@ class _Splits:
         return [self._stop(visit.place, *at) for visit, *at in zip(self._visits, starts, split, strict=False)]
 
     def most_natural(self, count: int) -> Iterator[Split]:
-        yield from self._new(thrift=0, count=1)
-        yield from self._new(thrift=0, count=count)
+        for wanted in (1, count):
+            yield from self._unseen(self._best(thrift=0, count=wanted))
 
     def cheaper(self, count: int) -> Iterator[Split]:
         """Ever less natural, until only the cost counts."""
         money = max(1.0, self._market.remit.money)
         for thrift in (10, 100):
-            yield from (s for s in self._new(thrift / money, count=1) if self.least_cost(s) <= money)
+            yield from self._unseen([s for s in self._best(thrift / money, count=1) if self.least_cost(s) <= money])
         by_cost = best_splits(self._visits, self._nights, self._cost_with_beds, count)
         affordable = sorted((split for split in by_cost if self.least_cost(split) <= money), key=self._misfit)
-        yield from (split for split in dict.fromkeys([*affordable, *by_cost]) if split not in self._seen)
+        yield from self._unseen([*affordable, *by_cost])
 
     def least_cost(self, split: Split) -> float:
         """No plan with this split costs less."""
@@ -97,12 +105,15 @@ class _Splits:
     def _stays(self, split: Split) -> Iterator[tuple[int, int, int]]:
         return zip(range(len(split)), accumulate(split, initial=0), split, strict=False)
 
-    def _new(self, thrift: float, count: int) -> Iterator[Split]:
+    def _best(self, thrift: float, count: int) -> list[Split]:
         def score(index: int, start: int, nights: int) -> float:
             misfit, cost = self._measure(index, start, nights)
             return misfit + thrift * cost
 
-        for split in best_splits(self._visits, self._nights, score, count):
+        return best_splits(self._visits, self._nights, score, count)
+
+    def _unseen(self, splits: list[Split]) -> Iterator[Split]:
+        for split in splits:
             if split not in self._seen:
                 self._seen.add(split)
                 yield split
@@ -123,6 +134,7 @@ class _Splits:
         misfit, cost = min((nights - ideal) ** 2 / ideal, _UNPRICED_BED / 2), 0.0
         for stay in stays_within(self._market.brief.start_date + dt.timedelta(start), nights, self._provided):
             price = beds.cost(stay)
+            misfit += _CHANGE_OF_HOTEL * (stay.nights < nights and self._has_booked_stay)
             misfit += _NO_BED * (not beds.has_room(stay))
             misfit += _UNPRICED_BED * (price is None and beds.has_prices and self._market.has_budget)
             cost += self._market.usual_elsewhere(self._places, "hotel") * stay.nights if price is None else price

@@ -5,8 +5,8 @@ import math
 from collections import Counter
 
 from itinerary.planners.catalog.choosing import Option, Slot
-from itinerary.planners.catalog.diary import Diary
-from itinerary.planners.catalog.grouping import km_apart, minutes_for_sights, regroup, sameness, suits_day
+from itinerary.planners.catalog.diary import DUSK, Diary
+from itinerary.planners.catalog.grouping import km_apart, minutes_for_sights, regroup, sameness, sorts_of, suits_day
 from itinerary.planners.catalog.market import Candidate, Market
 from itinerary.planners.ranking import interests_met
 from itinerary.trips.hours import open_spans
@@ -21,6 +21,7 @@ _OUTING_KM = 12
 _A_WEEK = 7
 _MUST = 10.0
 _STALE = 4.0
+_TEDIUM = 0.08  # Without ratings to go by, each sight of a sort already seen is a little less welcome.
 _WORTH_AN_EVENING = {"relaxed": 4.3, "balanced": 3.8, "full": 3.5}
 _TRIES = 25
 
@@ -56,7 +57,9 @@ class SightPlanner:
         self._thrift = thrift - 0.5 * market.remit.steering.price
         self._purse = purse
         self.used: set[str] = set()
+        self._set_aside: set[str] = set()
         self._interests: Counter[str] = Counter()
+        self._sorts: Counter[str] = Counter()
         self._evenings: set[dt.date] = set()
 
     def give(self, stop: Stop, diary: Diary, sight: Candidate) -> bool:
@@ -66,12 +69,13 @@ class SightPlanner:
         self.covered |= sight.covers
         self.used.add(sight.key)
         self._interests.update(interests_met(self._brief, sight.supplier))
+        self._sorts.update(sorts_of(sight))
         if sight.after_dark:
             self._evenings.add(diary.date)
         return True
 
     def set_aside(self, keys: set[str]) -> None:
-        self.used |= keys
+        self._set_aside = keys
 
     def fill(self, stop: Stop, diaries: list[Diary]) -> None:
         """Whole days choose first; the days of arriving and leaving take what is near and short."""
@@ -106,7 +110,7 @@ class SightPlanner:
             if sight.after_dark and sight.key not in self.used:
                 for diary in sorted(diaries, key=_busyness):
                     fit = self._evening_fit(diary, sight)
-                    keen = worth + 0.5 * (not sight.supplier.rating) + _STALE * sight.stale * (steer > 0)
+                    keen = worth - 0.5 * (not sight.supplier.rating) + _STALE * sight.stale * (steer > 0)
                     wanted = fit is not None and keen + fit >= bar and self._affords(stop, sight, diary.date)
                     if wanted and self.give(stop, diary, sight):
                         break
@@ -127,15 +131,16 @@ class SightPlanner:
         usual = pool.price_at(0.75) or pool.price_at(1) or 1
         worths = {}
         for sight in pool.candidates:
-            if sight.key not in self.used:
+            if sight.key not in self.used and sight.key not in self._set_aside:
                 times = [self._interests[interest] for interest in interests_met(self._brief, sight.supplier)]
                 worths[sight] = (
                     sight.merit
                     + (0.6 if 0 in times else -0.08 * min(min(times, default=0), 6))
                     - (0.012 if outings else 0.07) * max(0, sight.km_out - 4)
                     - 0.1 * max(0, sight.km_out - 30)
-                    - (self._thrift + 0.04) * min(4, (usual / 2 if sight.price is None else sight.price) / usual)
+                    - (self._thrift + 0.01) * min(4, (usual / 2 if sight.price is None else sight.price) / usual)
                     - _STALE * sight.stale
+                    - (0 if times or sight.supplier.rating else _TEDIUM * sum(self._sorts[t] for t in sorts_of(sight)))
                 )
         return dict(sorted(worths.items(), key=lambda pair: (not self._is_owed(pair[0]), -pair[1])))
 
@@ -190,9 +195,11 @@ class SightPlanner:
         young = min(self._brief.child_ages, default=18)
         if diary.date in self._evenings or diary.is_weary or sight.km_out > _FARTHEST_HOP_KM:
             return None
-        if young < 18 and "nightlife" in sight.traits:
+        spans = open_spans(sight.supplier.hours, diary.date, sight.supplier.country)
+        if (young < 18 and "nightlife" in sight.traits) or (spans and spans[-1][1] <= DUSK):
             return None
         in_a_row = sum(diary.date + dt.timedelta(days) in self._evenings for days in (-1, 1))
+        in_a_row *= not interests_met(self._brief, sight.supplier)
         busy = max(0, sum(map(visit_minutes, diary.by_day)) / minutes_for_sights(self._market, diary) - 0.7)
         return (
             -2 * busy

@@ -3,12 +3,13 @@
 import math
 from collections import Counter
 
-from itinerary.planners.ranking import interests_met
+from itinerary.planners.ranking import interests_met, is_named_by
+from itinerary.planners.renown import likely_draw
 from itinerary.planners.traits import traits_in, traits_of
 from itinerary.trips.brief import Brief
 from itinerary.trips.checks.wording import listed
 from itinerary.trips.itinerary import Day, Item, Stop
-from itinerary.trips.needs import is_must_do, mode_kind
+from itinerary.trips.needs import mode_kind
 from itinerary.trips.places import country_name, km_between
 from itinerary.trips.schedule.days import DayPlan, same_town
 from itinerary.trips.schedule.travel import WALKING_KM, role_of
@@ -123,8 +124,8 @@ def _names(sights: list[Item]) -> str:
 
 
 def _standing(brief: Brief, sight: Item) -> tuple[bool, float, int]:
-    must_do = any(is_must_do(wish, sight) for wish in brief.must_do)
-    return not must_do, -(sight.rating or 0), -(sight.duration_minutes or 0)
+    must_do = any(is_named_by(wish, sight) for wish in brief.must_do)
+    return not must_do, -(sight.rating or likely_draw(sight)), -(sight.duration_minutes or 0)
 
 
 def _themes(sights: list[Item]) -> str:

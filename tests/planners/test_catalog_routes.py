@@ -1,0 +1,82 @@
+import pytest
+
+from itinerary.config import UserError
+from tests.planners.catalogs import built, of_kind, route, stock, supplier, to_fix, town
+
+
+def flight(city, to_city, start, end):
+    return {"kind": "transport", "city": city, "to_city": to_city, "start": f"2027-09-{start}", "end": f"2027-09-{end}"}
+
+
+def cities(it):
+    return [stop.city for stop in it.stops]
+
+
+def test_a_country_alone_gives_a_route_that_grows_with_the_nights(db):
+    assert cities(built(db, destinations=["italy"], nights=3)) == ["Rome"]
+    assert cities(built(db, destinations=["Italia"], nights=8)) == ["Rome", "Florence", "Venice"]
+
+
+def test_an_order_that_doubles_back_is_put_right_and_a_sound_one_is_kept(db):
+    assert cities(built(db, destinations=["Rome", "Venice", "Florence"], nights=6)) == ["Rome", "Florence", "Venice"]
+    assert cities(built(db, destinations=["Venice", "Florence", "Roma", "ROME"])) == ["Venice", "Florence", "Rome"]
+
+
+def test_booked_flights_fix_the_ends_and_get_their_transfers(db):
+    booked = [flight("Boston", "Porto", "13T21:30", "14T09:05"), flight("Lisboa", "Boston", "20T09:15", "20T12:00")]
+    it = built(db, destinations=["Lisbon", "Porto"], nights=6, booked=booked)
+    assert cities(it) == ["Porto", "Lisbon"]
+    assert [item.city for item in it.items if item.role == "transfer"] == ["Porto", "Lisbon"]
+    assert [item.kind for item in it.items if item.date == it.brief.end_date] == ["transport", "transport"]
+    assert to_fix(it) == []
+
+
+def test_flights_in_and_out_of_one_city_make_a_loop_with_no_hotel_for_the_night_on_board(db):
+    booked = [flight("Boston", "Lisbon", "14T21:30", "15T09:05"), flight("Lisbon", "Boston", "20T16:00", "20T19:00")]
+    it = built(db, destinations=["Lisbon", "Porto"], nights=6, booked=booked)
+    assert cities(it) == ["Lisbon", "Porto", "Lisbon"]
+    assert sum(hotel.nights for hotel in of_kind(it, "hotel")) == 5
+    assert to_fix(it) == []
+
+
+def test_the_route_is_built_around_a_booked_stay(db):
+    stay = {"kind": "hotel", "name": "Casa", "city": "Firenze", "start": "2027-09-14", "nights": 2}
+    it = built(db, destinations=["Rome", "Florence"], nights=6, booked=[stay])
+    assert route(it) == [("Florence", 2), ("Rome", 4)]
+    assert to_fix(it) == []
+
+
+def test_an_overnight_leg_has_its_transfer_on_the_day_it_lands(db):
+    it = built(db, destinations=["Paris", "Tokyo"], nights=6)
+    leg = next(item for item in it.items if item.role == "leg")
+    assert [item.date for item in it.items if item.role == "transfer" and item.start] == [leg.date, leg.end_date]
+
+
+def test_more_destinations_than_nights_are_refused(db):
+    with pytest.raises(UserError, match="3 destinations do not fit into 2 nights"):
+        built(db, destinations=["Rome", "Venice", "Florence"], nights=2)
+
+
+def test_a_town_whose_sights_belong_to_another_stop_becomes_a_day_out(db):
+    it = built(db, destinations=["Lisbon", "Sintra"], nights=3)
+    assert cities(it) == ["Lisbon"]
+    assert "Sintra" in [item.area for item in of_kind(it, "activity")]
+
+
+def test_nights_move_to_meet_a_minimum_stay(db):
+    stock(db, [*town("Ashby"), *town("Brill", hotel=None), supplier("hotel", "Long Let", 80, "Brill", min_nights=4)])
+    assert route(built(db, destinations=["Ashby", "Brill"], nights=5)) == [("Ashby", 1), ("Brill", 4)]
+
+
+@pytest.mark.parametrize(
+    ("transport", "mode"), [({}, "flight"), ({"prefer": ["train"]}, "train"), ({"avoid": ["flying"]}, "train")]
+)
+def test_legs_follow_the_preferred_and_avoided_modes(db, transport, mode):
+    it = built(db, destinations=["Paris", "Florence"], nights=4, transport=transport)
+    assert [item.mode for item in it.items if item.role == "leg"] == [mode]
+
+
+def test_a_large_party_gets_enough_cars(db):
+    booked = [flight("London", "Lisbon", "14T08:00", "14T11:00")]
+    two, ten = (next(i for i in built(db, adults=n, booked=booked).items if i.role == "transfer") for n in (2, 10))
+    assert ten.total == 3 * two.total
