@@ -4,8 +4,13 @@ const byId = (id) => document.getElementById(id);
 const panel = () => byId("panel");
 let opener, landmark, hush;
 
-// Which disclosures are open is the agent's choice, not the server's.
-document.addEventListener("DOMContentLoaded", () => htmx.config.morphIgnore.push("open"));
+document.addEventListener("DOMContentLoaded", () => {
+  // Which disclosures are open is the agent's choice, not the server's.
+  htmx.config.morphIgnore.push("open");
+  // On a phone the tabs scroll sideways.
+  const tab = document.querySelector("#bar [aria-current]");
+  tab.parentElement.scrollLeft = tab.offsetLeft - innerWidth / 3;
+});
 
 document.addEventListener("click", (event) => {
   if (event.target.closest("#panel [data-close]")) {

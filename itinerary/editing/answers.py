@@ -35,6 +35,10 @@ _TOUCHES: dict[str, tuple[Section, ...]] = {
     "passports": ("extras",),
     "notes": ("days", "extras"),
 }
+_BOOKING_TOUCHES: dict[str, tuple[Section, ...]] = {
+    "hotel": ("hotels",),
+    "transport": ("transport", "days", "restaurants"),
+}
 
 
 def apply_brief(runtime: Runtime, trip: Trip, brief: Brief) -> str | None:
@@ -62,7 +66,7 @@ def apply_brief(runtime: Runtime, trip: Trip, brief: Brief) -> str | None:
             it.origin = (library.place(brief.origin) or Place(city=brief.origin)) if brief.origin else None
             touched["transport"].update((brief.start_date, brief.end_date))
         for booking in _exchange_bookings(it, old_bookings):
-            for section in ("hotels",) if booking.kind == "hotel" else ("transport", "days", "restaurants"):
+            for section in _BOOKING_TOUCHES[booking.kind]:
                 touched[section].update(_dates_near(booking, it))
         for section in everywhere:
             touched[section].update(brief.dates)

@@ -4,6 +4,8 @@ import datetime as dt
 from typing import Literal
 
 from itinerary.config import UserError
+from itinerary.editing.money import mark_paid
+from itinerary.planners.checklist import OWN
 from itinerary.trips.itinerary import Itinerary, Note, Task
 from itinerary.trips.shapes import new_id
 
@@ -32,6 +34,8 @@ def write_task(it: Itinerary, task_id: str, text: str, due: dt.date | None, owne
 
 def tick(it: Itinerary, task_id: str, *, done: bool) -> str:
     task = find_task(it, task_id)
+    if task.id in (OWN + "deposit", OWN + "balance"):
+        return mark_paid(it, task.id.removeprefix(OWN), paid=done)
     task.done = done
     return f"{'Ticked' if done else 'Unticked'} “{task.text}”"
 

@@ -5,6 +5,7 @@ from itinerary.jobs.runtime import Runtime
 from itinerary.planners.alternatives import alternatives
 from itinerary.planners.library import Library
 from itinerary.trips.itinerary import Item, Itinerary
+from itinerary.trips.listing import Supplier
 from itinerary.trips.places import fold
 
 _SEARCHED = 5000
@@ -21,7 +22,8 @@ def choices(it: Itinerary, slot: Item, library: Library, words: str = "", limit:
     found: list[Item] = []
     taken = {fold(item.name) for item in it.items if slot.kind != "transport"} | {fold(slot.name)}
     spares = [spare for spare in it.spares if _serves(spare, slot) and fold(spare.name) not in taken]
-    for listing in (*suppliers, *spares):
+    offered: list[Supplier | Item] = [*suppliers, *spares]
+    for listing in offered:
         text = fold(f"{listing.name} {listing.area} {' '.join(listing.tags)}")
         if all(word in text for word in wanted) and listing.name not in (choice.name for choice in found):
             found.append(listing if isinstance(listing, Item) else Item.of(listing, id=listing.id, date=slot.date))

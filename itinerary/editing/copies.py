@@ -7,6 +7,7 @@ from sqlalchemy import Connection
 
 from itinerary.editing import history, route
 from itinerary.jobs.runtime import Runtime
+from itinerary.planners.catalog.wording import trip_summary, trip_title
 from itinerary.planners.checklist import OWN, refresh_checklist
 from itinerary.store import agency, suppliers, trips, versions
 from itinerary.store.agents import Agent
@@ -59,19 +60,20 @@ def _hand_to(it: Itinerary, client: str) -> None:
     it.brief = Brief(**old.model_dump(include=_OF_THE_TRIP), client=client, food=Food(meals=old.food.meals))
     home = it.origin.city if it.origin and all(stop.city != it.origin.city for stop in it.stops) else None
     it.items = [item for item in it.items if not item.hidden and home not in (item.city, item.to_city)]
-    it.origin, it.spares = None, []
+    it.origin, it.spares, it.quote.included, it.quote.excluded = None, [], [], []
     # Planners wrote these around the old client's passports, diets and needs.
     it.notes, it.checklist = [], [task for task in it.checklist if task.id.startswith(OWN) and not task.edited]
-    it.title, it.summary = f"{it.brief.nights + 1} days: {', '.join(stop.city for stop in it.stops)}"[:200], ""
-    for part in (*it.days, *it.stops):
-        part.summary = ""
+    for stop in it.stops:
+        stop.summary, stop.edited = "", False
     for day in it.days:
-        day.title, day.edited = "" if day.edited else day.title, False
+        day.title, day.summary, day.edited = "" if day.edited else day.title, "", False
     for item in it.items:
         item.client_note = item.internal_notes = ""
         if old.client:
             named = re.compile(re.escape(old.client), re.IGNORECASE)
             item.name, item.description = (named.sub(lambda _: client, text) for text in (item.name, item.description))
+    it.title, it.summary = trip_title(it.brief, it.stops), trip_summary(it.brief, it.stops, it.items)
+    it.edited = False
 
 
 def _price_afresh(db: Connection, it: Itinerary, today: dt.date) -> None:

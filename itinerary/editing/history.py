@@ -4,6 +4,7 @@ from collections.abc import Callable
 from textwrap import shorten
 from typing import NamedTuple
 
+from pydantic import ValidationError
 from sqlalchemy import Connection
 
 from itinerary.config import UserError
@@ -11,6 +12,7 @@ from itinerary.store import jobs, versions
 from itinerary.store.database import Database
 from itinerary.store.trips import Trip
 from itinerary.trips.itinerary import Itinerary
+from itinerary.trips.mentions import drop_stale_mentions
 from itinerary.trips.settle import settle
 
 # Changes an itinerary in place, and says in a few words what it did.
@@ -35,10 +37,12 @@ def load(database: Database, trip: Trip, number: int | None = None) -> Itinerary
 def apply(database: Database, trip: Trip, edit: Edit) -> Edited:
     """Stores the edit as the next version. Raises StaleVersion if `trip` is no longer at its version."""
     itinerary = load(database, trip)
-    before = itinerary.model_dump_json()
+    before, items_before = itinerary.model_dump_json(), [item.model_copy() for item in itinerary.items]
     summary = shorten(edit(itinerary), _SUMMARY_CHARACTERS, placeholder="…")
-    if itinerary.model_dump_json() == before:
+    if (after := itinerary.model_dump_json()) == before:
         return Edited("Nothing changed", itinerary)
+    itinerary = _readable(after)
+    drop_stale_mentions(itinerary, items_before)
     settle(itinerary)
     database.write(versions.add, trip.id, itinerary, summary, after=trip.version)
     return Edited(summary, itinerary)
@@ -81,6 +85,16 @@ def refuse_while_planning(database: Database, trip: Trip) -> None:
     job = database.read(jobs.latest_for_trip, trip.id)
     if job and job.active:
         raise UserError("Another change is still being planned. Wait for it or stop it, then try this again.")
+
+
+def _readable(body: str) -> Itinerary:
+    """Setting a field checks nothing, and a version that cannot be read back would lock the trip."""
+    try:
+        return Itinerary.model_validate_json(body)
+    except ValidationError as error:
+        fault = error.errors()[0]
+        field = next(str(part) for part in reversed(fault["loc"]) if isinstance(part, str)).replace("_", " ")
+        raise UserError(f"That would take the {field} past a limit. {fault['msg']}.") from None
 
 
 def _earlier(database: Database, trip: Trip, number: int) -> Itinerary:

@@ -128,22 +128,29 @@ def nudge(it: Itinerary, item_id: str, step: int) -> str:
     return f"Moved {item.name} {'before' if step < 0 else 'after'} {other.name}"
 
 
+def emptied(item: Item) -> Item:
+    """A blank item for the same place in the day, not yet in the trip."""
+    place = item.model_dump(include={*_SLOT, "kind", "city", "country", "to_city"})
+    return Item(**place, id=new_id(), name="", source="open")
+
+
 def in_slot(slot: Item, choice: Item) -> Item:
     """The choice's facts in the slot's place."""
     facts = choice.model_dump(include={*Listing.model_fields, "kind", "source", "supplier_id", "source_url"})
     return Item(**facts, **slot.model_dump(include=_SLOT), id=new_id(), adults_only=choice.adults_only, edited=True)
 
 
-def swap(it: Itinerary, item_id: str, choice: Item) -> str:
+def swap(it: Itinerary, item_id: str, new: Item) -> str:
     """What was booked, confirmed or annotated is parked, since the agent may still have to cancel it."""
     old = find(it.items, item_id)
-    new = it.items[it.items.index(old)] = in_slot(old, choice)
-    _fit_in(it, new, keep_place=True)
+    it.items[it.items.index(old)] = new
     if old.status != "suggested" or old.confirmation or old.client_note or old.source == "agent":
         it.parked.append(old)
-    return (
-        f"Filled an open slot with {choice.name}" if old.source == "open" else f"Swapped {old.name} for {choice.name}"
-    )
+    else:
+        new.id = old.id
+        it.accepted = [key for key in it.accepted if not key.endswith(f".{old.id}")]
+    _fit_in(it, new, keep_place=True)
+    return f"Filled a slot with {new.name}" if old.source == "open" else f"Swapped {old.name} for {new.name}"
 
 
 def _fit_in(it: Itinerary, item: Item, *, keep_place: bool = False) -> None:

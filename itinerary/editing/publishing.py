@@ -59,7 +59,7 @@ def behind(db: Connection, token: str) -> Published | None:
     if link is None or trip is None or not trip.published_version:
         return None
     itinerary = versions.load(db, trip.id, trip.published_version)
-    return itinerary and Published(link, trip.published_version, itinerary)
+    return Published(link, trip.published_version, itinerary) if itinerary else None
 
 
 def reply(db: Connection, link: Link, version: int, *, approves: bool, message: str) -> None:
@@ -75,6 +75,8 @@ def reply(db: Connection, link: Link, version: int, *, approves: bool, message: 
     earlier = [reply for reply in replies.of_trip(db, link.trip_id) if reply.version == version]
     if earlier and (earlier[0].approves, earlier[0].message) == (approves, message):
         return  # A double tap, or a reload.
-    if sum(reply.token == link.token for reply in earlier) >= MAX_REPLIES_A_VERSION:
+    # However much has been said, the client can still say yes.
+    says_yes = approves and not (earlier and earlier[0].approves)
+    if not says_yes and sum(reply.token == link.token for reply in earlier) >= MAX_REPLIES_A_VERSION:
         raise UserError("This page cannot take more messages. Please contact your travel agent directly.")
     replies.add(db, link, version, approves=approves, message=message)

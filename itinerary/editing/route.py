@@ -1,10 +1,12 @@
 """Changing the stops, their nights and the dates. Plans follow their stop, and booked items stay where they are."""
 
 import datetime as dt
+import re
 from dataclasses import dataclass
 from itertools import pairwise
 
 from itinerary.config import UserError
+from itinerary.planners.catalog.wording import trip_summary, trip_title
 from itinerary.planners.library import Library
 from itinerary.planners.pieces import Scope, Section
 from itinerary.trips.brief import MAX_NIGHTS, MAX_STOPS
@@ -14,6 +16,7 @@ from itinerary.trips.schedule.days import nights_of
 
 # The indexes of the old stops before and after a journey. None is home.
 Crossing = tuple[int | None, int | None]
+_LENGTH = re.compile(r"night|day|week", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -79,6 +82,7 @@ def change_route(it: Itinerary, start: dt.date, visits: list[Visit]) -> list[Sco
         ]
     it.brief.start_date, it.brief.nights = start, sum(visit.nights for visit in visits)
     it.stops = move.stops
+    _reword(it, move.old)
     it.days = []
     for date in it.brief.dates:
         city = next((stop for stop in it.stops if date < stop.check_out), it.stops[-1]).city
@@ -181,6 +185,15 @@ def _check(visits: list[Visit]) -> None:
         raise UserError(f"A trip has at most {MAX_STOPS} stops.")
     if sum(visit.nights for visit in visits) > MAX_NIGHTS:
         raise UserError(f"A trip has at most {MAX_NIGHTS} nights.")
+
+
+def _reword(it: Itinerary, old: list[Stop]) -> None:
+    """A planner's title and introduction describe the route that it planned."""
+    if it.edited or [(stop.city, stop.nights) for stop in old] == [(stop.city, stop.nights) for stop in it.stops]:
+        return
+    it.summary = trip_summary(it.brief, it.stops, [item for item in it.items if not item.hidden])
+    if [stop.city for stop in old] != [stop.city for stop in it.stops] or _LENGTH.search(it.title):
+        it.title = trip_title(it.brief, it.stops)
 
 
 def _shift_deadlines(it: Itinerary, shift: dt.timedelta) -> None:

@@ -22,8 +22,7 @@ def name_of(it: Itinerary, name: str) -> str:
 
 def reword(it: Itinerary, name: str, title: str, summary: str) -> str:
     part = find(it, name)
-    if not isinstance(part, Itinerary):
-        part.edited = part.edited or (getattr(part, "title", title), part.summary) != (title, summary)
+    part.edited = part.edited or (getattr(part, "title", title), part.summary) != (title, summary)
     part.summary = summary
     if not isinstance(part, Stop):
         part.title = title

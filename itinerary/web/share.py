@@ -8,7 +8,7 @@ from itinerary.editing import publishing
 from itinerary.editing.publishing import MAX_REPLY_CHARACTERS, Published
 from itinerary.store import agency, replies
 from itinerary.web.current import db, public
-from itinerary.web.forms import Form
+from itinerary.web.forms import Form, whole_number
 from itinerary.web.sending import CLIENT_FILES, client_page, trip_file
 
 blueprint = Blueprint("share", __name__, url_prefix="/t/<token>")
@@ -33,8 +33,8 @@ def reply(token: str) -> Response:
     published = _published(token)
     request.max_content_length = _LARGEST_REPLY_BYTES
     form = Form(request.form)
-    # Anything that is not a version's number is refused as a page that is out of date.
-    version = request.form.get("version", 0, type=int) % 2**31
+    # Anything but a version's number is refused as a page that is out of date.
+    version = form.read("version", whole_number(1, published.version)) or 0
     approves = form.values.get("answer") == "approve"
     try:
         db().write(publishing.reply, published.link, version, approves=approves, message=form.values.get("message", ""))

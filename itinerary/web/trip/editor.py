@@ -1,6 +1,6 @@
-"""What all forms of the trip page share: opening on demand, errors beside the field, and conflicts that lose nothing."""
+"""What the trip page's forms share: opening on demand, errors beside the field, and conflicts that lose nothing."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -11,7 +11,7 @@ from itinerary.config import UserError
 from itinerary.editing import history
 from itinerary.store import versions
 from itinerary.store.trips import Trip
-from itinerary.store.versions import StaleVersion
+from itinerary.store.versions import StaleVersion, Version
 from itinerary.trips.itinerary import Itinerary
 from itinerary.web.current import db, is_htmx, owned_trip
 from itinerary.web.forms import Form
@@ -109,7 +109,7 @@ def _render(
     subject: Subject,
     form: Form,
     version: int,
-    meanwhile: list[versions.Version] | None = None,
+    meanwhile: Sequence[Version] = (),
 ) -> Response:
     context = tabs.frame(subject.trip, subject.it) | editor.context(subject, form)
     context |= {"name": name, "of": subject.of, "form": form, "version": version, "meanwhile": meanwhile}

@@ -12,15 +12,19 @@ from itinerary.web.trip import item_fields, words
 from itinerary.web.trip.editor import Editor, NotSaved, Subject, check
 from itinerary.web.trip.fields import NAME_CHARACTERS
 
+_INSTEAD = "instead."
+
 
 def _is_new(subject: Subject) -> bool:
-    """A new item is named by its kind and date, such as "meal.2027-06-05"."""
-    return subject.of.partition(".")[0] in words.KINDS and all(item.id != subject.of for item in subject.it.items)
+    return subject.of.partition(".")[0] in words.KINDS or subject.of.startswith(_INSTEAD)
 
 
 def _item(subject: Subject) -> Item:
+    """`of` is an item's id, "instead.ID" for one to take its place, or such as "meal.2027-06-05" for one to add."""
     if not _is_new(subject):
         return items.find(subject.it.items, subject.of)
+    if subject.of.startswith(_INSTEAD):
+        return items.emptied(items.find(subject.it.items, subject.of.removeprefix(_INSTEAD)))
     kind, _, date = subject.of.partition(".")
     return items.slot_on(subject.it, calendar_date(date), cast(ItemKind, kind))
 
@@ -37,9 +41,13 @@ def _save_item(subject: Subject, form: Form) -> str:
     if not _is_new(subject):
         return subject.apply(form, lambda it: items.change(it, item.id, changes))
     check(form)
-    if "date" in changes and "city" not in changes and changes["date"] in subject.it.brief.dates:
-        item = items.slot_on(subject.it, changes["date"], item.kind)
+    if changes.get("date") in subject.it.brief.dates:
+        # The town that the form opened with was that of another day.
+        there = items.slot_on(subject.it, changes["date"], item.kind)
+        item.city, item.country = there.city, there.country
     items.describe(item, changes)
+    if subject.of.startswith(_INSTEAD):
+        return subject.apply(form, lambda it: items.swap(it, subject.of.removeprefix(_INSTEAD), item))
     return subject.apply(form, lambda it: items.add(it, item))
 
 
@@ -58,7 +66,7 @@ def _save_choice(subject: Subject, form: Form) -> str:
     choice = choices.chosen(subject.it, slot, library, form.text("searched"), form.text("choice"))
     if _is_new(subject):
         return subject.apply(form, lambda it: items.add(it, items.in_slot(slot, choice)))
-    return subject.apply(form, lambda it: items.swap(it, slot.id, choice))
+    return subject.apply(form, lambda it: items.swap(it, slot.id, items.in_slot(slot, choice)))
 
 
 def _move_context(subject: Subject, form: Form) -> dict[str, Any]:

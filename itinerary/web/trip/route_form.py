@@ -1,5 +1,6 @@
 """The form for a trip's dates, stops and nights. Its rows are arranged first, and saved together."""
 
+import datetime as dt
 from itertools import count, takewhile
 
 from itinerary.editing import choices, revising, route
@@ -45,6 +46,8 @@ def _save(subject: Subject, form: Form) -> str:
         form.values = {"start": form.values.get("start", "")} | _fields(_arranged(rows, form.values["arrange"]))
         raise NotSaved
     start = form.read("start", calendar_date, required="Give the first day.")
+    if start and start < dt.date.today() and start != subject.it.brief.start_date:
+        form.refuse("start", "That day has passed.")
     wanted = [
         (
             form.text(f"city-{at}", required="Name the town.", limit=NAME_CHARACTERS),

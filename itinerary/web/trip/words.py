@@ -55,7 +55,7 @@ def caption(item: Item) -> str:
         return MEALS.get(item.meal or "", "Meal")
     if item.kind == "transport":
         route = f"{item.city} to {item.to_city}" if item.to_city not in ("", item.city) else ""
-        arrives = item.end_date and f"arrives {day(item.end_date, True, False)}"
+        arrives = f"arrives {day(item.end_date, True, False)}" if item.end_date else ""
         return " · ".join(filter(None, (item.mode.capitalize(), "" if route in item.name else route, arrives)))
     return item.quantity if item.kind == "hotel" else "Adults only" if item.adults_only else ""
 
