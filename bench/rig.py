@@ -29,6 +29,14 @@ def percentile(values, share):
     return sorted(values)[min(len(values) - 1, int(share * len(values)))]
 
 
+def spread(seconds, *shares):
+    return ", ".join(f"p{share * 100:g} {percentile(seconds, share) * 1000:.1f} ms" for share in shares)
+
+
+def row(measure, result):
+    print(f"| {measure} | {result} |", flush=True)
+
+
 def timed(action, *args, **kwargs):
     started = time.perf_counter()
     action(*args, **kwargs)
