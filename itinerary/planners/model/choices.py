@@ -102,13 +102,13 @@ class Choices:
 
     def _facts(self, choice: Found) -> Json:
         told = choice.model_dump()
-        allowed = {fold(tag): tag for tag in self.tags}
+        allowed = {fold(tag): tag for tag in self.tags if not (tag == FREE and choice.price)}
         tags = list(dict.fromkeys(allowed[fold(tag)] for tag in told.get("tags", []) if fold(tag) in allowed))
         facts: Json = {name: told[name] for name in ("address", "area", "hours", "mode") if name in told}
         facts |= {
             "tags": tags,
             "duration_minutes": _within(told.get("minutes"), 5, 3 * 24 * 60),
-            "min_age": _within(told.get("min_age"), 1, 25),
+            "min_age": _within(told.get("min_age"), 1, 21),
             "min_nights": _within(told.get("min_nights"), 2, 30),
             "max_occupancy": _within(told.get("sleeps"), 1, 60),
         }

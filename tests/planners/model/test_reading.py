@@ -124,8 +124,8 @@ def test_a_citation_counts_when_it_is_a_page_that_the_search_returned(read_sight
     assert (item.source, item.source_url) == (source, PAGE if source == "web" else "")
 
 
-def test_impossible_facts_become_unknown_and_a_model_cannot_vouch_for_allergies(read_sight):
-    item = read_sight(lat=412, minutes=-5, min_age=200, tags=["nut-free"])
+def test_impossible_facts_are_dropped_and_a_model_cannot_vouch_for_allergies(read_sight):
+    item = read_sight(lat=412, minutes=-5, min_age=25, tags=["nut-free", "free"])
     assert (item.latitude, item.duration_minutes, item.min_age, item.tags) == (None, None, None, [])
 
 
