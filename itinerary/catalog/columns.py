@@ -20,7 +20,7 @@ _FIELDS = {
     ", property, venue, vendor, hotel, restaurant, activity, attraction, tour, product, place, nombre, nom, nome, naziv"
     ", naam, nazwa, bezeichnung, 名前, 名称",
     "city": "City, town, city name, town city, city town, addr city, from city, locality, location, destination, municipality, ciudad"
-    ", localidad, municipio, ville, stadt, ort, citta, cidade, localidade, grad, stad, miasto, 都市, origin",
+    ", localidad, municipio, ville, stadt, ort, citta, cidade, localidade, grad, stad, miasto, 都市, origin, from",
     "country": "Country, country code, addr country, nation, pais, pays, land, paese, drzava, kraj",
     "price": "Price, net price, net rate, net, nett, net cost, rate, cost, adult price, adult rate, adult, unit price, tariff"
     ", fare, amount, fee, admission, precio, tarifa, prix, tarif, preis, prezzo, preco, cijena, cena, prijs, 料金",
@@ -123,6 +123,8 @@ def guess_fields(headers: list[str], values: list[list[str]], taken: set[str]) -
 
 def _bears_out(field: str, values: list[str]) -> bool:
     def reads(text: str) -> bool:
+        if field in ("city", "to_city"):
+            return not re.match(r"(?:\w+ )?\d\d?\b|\d{4}-|\d+$", text)  # "From" and "To" may hold dates.
         try:
             CHECKS.get(field, str)(text)
         except UserError:

@@ -168,6 +168,12 @@ def cities(db: Connection, *, name: str | None = None, country: str | None = Non
     return sorted(counts, key=lambda city: (-city.suppliers, city.city, city.country))
 
 
+def city_names(db: Connection, limit: int) -> list[str]:
+    """In alphabetical order. Quicker than `cities`, as it stops at the limit."""
+    query = select(func.max(_column.city)).group_by(_column.city_key).order_by(_column.city_key).limit(limit)
+    return list(db.scalars(query))
+
+
 def search(db: Connection, text: str = "", kind: str = "", city: str = "", page: int = 1) -> Found:
     """Suppliers whose name, place or tags hold every word of the text."""
     # Folded words hold no wildcard. The longest goes first, as it rules out most rows.

@@ -10,6 +10,7 @@ from itinerary.tasks.wiring import open_runtime
 from itinerary.web import (
     agency,
     auth,
+    catalog,
     errors,
     loopback,
     ops,
@@ -34,6 +35,7 @@ BLUEPRINTS = (
     questionnaire.blueprint,
     progress.blueprint,
     agency.blueprint,
+    catalog.blueprint,
 )
 
 

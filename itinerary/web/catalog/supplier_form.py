@@ -1,0 +1,89 @@
+"""The form for one supplier. Its fields are read as an imported file's cells are."""
+
+from decimal import Decimal
+from functools import partial
+from typing import Any
+
+from itinerary.catalog import cells
+from itinerary.catalog.columns import CHECKS, READERS
+from itinerary.catalog.kinds import KINDS, USUAL_BASIS
+from itinerary.catalog.rows import LONGEST
+from itinerary.catalog.seasons import read_date, read_season, show_date
+from itinerary.config import UserError
+from itinerary.trips.listing import Supplier, Tariff
+from itinerary.trips.typed_amounts import parse_amount
+from itinerary.web.forms import Form, one_of
+
+BASES = {"per_person": "per person", "per_room_night": "per room and night", "per_group": "per group"}
+STATUSES = {"quoted": "Quoted", "confirmed": "Confirmed", "estimated": "Estimated"}
+_MAX_SEASONS = 100
+_REQUIRED = {"name": "Give the supplier's name.", "city": "Give the city."}
+
+
+def values_of(supplier: Supplier | None) -> dict[str, Any]:
+    if supplier is None:
+        return {"kind": "hotel"}
+    values = vars(supplier) | {"tags": ", ".join(supplier.tags)}
+    for number, tariff in enumerate(supplier.tariffs):
+        dates = {"valid_from": show_date(tariff.valid_from), "valid_to": show_date(tariff.valid_to)}
+        amounts = {name: cells.unmistakable(value) for name, value in vars(tariff).items() if isinstance(value, Decimal)}
+        values |= {f"{name}-{number}": value for name, value in (vars(tariff) | dates | amounts).items()}
+    return values
+
+
+def season_count(form: Form) -> int:
+    return sum(f"amount-{number}" in form.values for number in range(_MAX_SEASONS))
+
+
+def read(form: Form, supplier_id: str, agency_currency: str) -> Supplier | None:
+    """None when the form now holds errors."""
+    facts: dict[str, Any] = {
+        name: form.text(name, limit=limit, required=_REQUIRED.get(name, "")) for name, limit in LONGEST.items()
+    }
+    readers = READERS | {"rating": cells.read_rating, "tags": cells.read_tags}
+    facts |= {name: value for name, parse in readers.items() if (value := form.read(name, parse)) is not None}
+    facts["kind"] = form.read("kind", one_of(KINDS), required="Choose the kind.")  # type: ignore[arg-type]
+    if ("latitude" in facts) != ("longitude" in facts):
+        form.refuse("longitude" if "latitude" in facts else "latitude", "Give both latitude and longitude, or neither.")
+    usual = {"basis": USUAL_BASIS.get(facts["kind"], "per_person"), "currency": agency_currency}
+    tariffs: dict[tuple[str, str], Tariff] = {}
+    for number in range(season_count(form)):
+        tariff = _read_tariff(form, number, usual)
+        if tariff and tariffs.setdefault((tariff.valid_from, tariff.valid_to), tariff) is not tariff:
+            form.refuse(f"valid_from-{number}", "Another price has the same dates.")
+        if tariff and tariff.amount == 0 and facts["kind"] == "hotel":
+            form.refuse(f"amount-{number}", "Leave the price empty if it is not known.")
+    return None if form.errors else Supplier(**facts, id=supplier_id, tariffs=list(tariffs.values()))
+
+
+def _read_tariff(form: Form, number: int, usual: dict[str, str]) -> Tariff | None:
+    """A row with no price is left out, which is how a season is removed."""
+    if not form.text(f"amount-{number}"):
+        return None
+    currency = form.read(f"currency-{number}", cells.read_currency) or usual["currency"]
+
+    def amount(text: str) -> Decimal:
+        value, named = parse_amount(text, currency)
+        if named not in (None, currency):
+            raise UserError(f"This is in {named}, but the currency beside it is {currency}.")
+        return value
+
+    readers = {
+        "amount": amount,
+        "child_amount": amount,
+        "child_max_age": CHECKS["child_max_age"],
+        "basis": one_of(BASES),
+        "status": one_of(STATUSES),
+        "valid_from": read_date,
+        "valid_to": partial(read_date, is_end=True),
+    }
+    fields = {name: form.read(f"{name}-{number}", parse) for name, parse in readers.items()}  # type: ignore[arg-type, var-annotated]
+    if any(f"{name}-{number}" in form.errors for name in readers):
+        return None
+    try:
+        start, end = read_season(form.text(f"valid_from-{number}"), form.text(f"valid_to-{number}"))
+    except UserError as error:
+        form.refuse(f"valid_to-{number}", str(error))
+        return None
+    given = {name: value for name, value in fields.items() if value is not None}
+    return Tariff.model_validate(usual | given | {"currency": currency, "valid_from": start, "valid_to": end})
