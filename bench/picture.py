@@ -16,10 +16,11 @@ def draw_timelines(designs):
             shapes.append(f'<rect {place} height="{_ROW - 2}" rx="2" fill="{colour}"/>')
             top += _ROW
         top += _GAP
+    caption = "Ten nights from a simulated model. Each bar is a call; gold is the skeleton."
     return (
-        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {top}" font-family="sans-serif" font-size="14">\n'
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {top}" style="font: 14px sans-serif">\n'
         '<rect width="100%" height="100%" fill="#fffdf8"/>\n'
-        '<text x="16" y="26" fill="#55635e">Ten nights from a simulated model. Each bar is a call; gold is the skeleton.</text>\n'
+        f'<text x="16" y="26" fill="#55635e">{caption}</text>\n'
         + "\n".join(shapes)
         + "\n</svg>\n"
     )

@@ -3,6 +3,7 @@
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Literal, Self
+from urllib.parse import urlsplit
 
 from platformdirs import user_data_path
 from pydantic import AfterValidator, BeforeValidator, Field, HttpUrl, SecretStr, ValidationError, model_validator
@@ -29,6 +30,17 @@ class WorkFailed(Exception):
     """Sound input, but the work could not be done. The message is fit to show as it is."""
 
 
+def _service(*schemes: str) -> AfterValidator:
+    def check(url: str) -> str:
+        parts = urlsplit(url)
+        if parts.scheme not in schemes:
+            raise ValueError(f"it should start with {schemes[0]}://")
+        _ = parts.port  # Raises unless it is a number.
+        return url
+
+    return AfterValidator(check)
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="ITINERARY_",
@@ -47,8 +59,10 @@ class Settings(BaseSettings):
     secret_key: SecretStr | None = Field(None, min_length=16)
     metrics_token: SecretStr | None = None
     proxies: int = Field(0, ge=0, le=10)
-    redis_url: str | None = Field(None, validation_alias="REDIS_URL", pattern=r"^(rediss?|unix)://")
-    database_url: str | None = Field(None, validation_alias="DATABASE_URL", pattern=r"^postgres(ql)?(\+psycopg)?://")
+    redis_url: Annotated[str, _service("redis", "rediss", "unix")] | None = Field(None, validation_alias="REDIS_URL")
+    database_url: Annotated[str, _service("postgresql", "postgres", "postgresql+psycopg")] | None = Field(
+        None, validation_alias="DATABASE_URL"
+    )
 
     provider: Annotated[Provider, BeforeValidator(lambda name: str(name).strip().lower())] | None = None
     anthropic_api_key: SecretStr | None = Field(None, validation_alias="ANTHROPIC_API_KEY")

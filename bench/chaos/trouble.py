@@ -68,8 +68,8 @@ class Trouble:
         victims = self._held_by(family)
         process.start()
         for job in victims:
-            resumed = eventually(lambda job=job: self._hops_after(job), 180)
-            self.resume_seconds.append(resumed[0].started_at - killed_at)
+            eventually(lambda job=job: self._hops_after(job) or not self.rig.job(job.trip_id).active, 180)
+            self.resume_seconds += [hop.started_at - killed_at for hop in self._hops_after(job)[:1]]
 
     def _hops_after(self, job):
         return [hop for hop in self.rig.db.read(timings.hops_of, job.id) if hop.dispatch > job.dispatch]
