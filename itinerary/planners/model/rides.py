@@ -63,7 +63,7 @@ def _describe(trip: Trip, journey: Journey, choices: Choices) -> Json:
     return {
         "from": trip.scrub(start.city),
         "to": trip.scrub(end.city),
-        "km": journey.km and round(journey.km),
+        "km": None if journey.km is None else round(journey.km),
         "date": show_date(journey.date),
         "returns": "the same day" if journey.role == "excursion" else "",
         "now": choices.offer(now, journey.date),
