@@ -104,7 +104,7 @@ def read_minutes(text: str) -> int:
     if re.fullmatch(f"(?:{part}){{1,3}}", typed):
         minutes = sum(float(count.replace(",", ".")) * _MINUTES_IN[unit[0]] for count, unit in re.findall(part, typed))
     else:
-        minutes = float(parse_number(typed) or -1) if typed != "0" else 0
+        minutes = float(parse_number(typed) or -1) if typed != "0" else 0.0
         minutes = minutes if minutes.is_integer() or minutes > 10 else -1  # A bare 1.5 is surely not minutes.
     if not 0 <= minutes <= 30 * 1440:
         raise UserError(f'{quoted(text)} is not a duration such as "90" (minutes) or "1h30".')
@@ -131,7 +131,9 @@ def read_status(text: str) -> PriceStatus:
 
 def is_money_word(word: str) -> bool:
     """In a header, where "all" and "top" are not the lek and the pa'anga."""
-    return bool(currency_of(word)) and (not word.isalpha() or word.isupper() or word.lower().startswith(("eur", "usd", "gbp")))
+    return bool(currency_of(word)) and (
+        not word.isalpha() or word.isupper() or word.lower().startswith(("eur", "usd", "gbp"))
+    )
 
 
 def read_currency(text: str, context: str | None = None) -> str:
@@ -142,7 +144,7 @@ def read_currency(text: str, context: str | None = None) -> str:
 
 @lru_cache(maxsize=1000)
 def read_country(text: str) -> str:
-    three_letters = get_global("territory_aliases").get(text.upper(), ()) if text.isalpha() else ()
+    three_letters: list[str] = get_global("territory_aliases").get(text.upper(), []) if text.isalpha() else []
     short = re.sub(r"^(?:the |rep[uo]bb?li\w+ |kingdom )+(?:of |de |di )?(?:the )?", "", fold(text))
     if code := country_code(text) or country_code(short) or (len(three_letters) == 1 and three_letters[0]):
         return str(code)

@@ -14,30 +14,35 @@ from itinerary.trips.places import fold
 
 # Each field's label, then other headers for it, likeliest first.
 _FIELDS = {
-    "kind": "Kind, type, supplier type, service type, product type, category, amenity, service, tourism, tipo, typ, art"
-    ", categoria, categorie, kategorie, vrsta",
-    "name": "Name, supplier name, hotel name, restaurant name, property name, activity name, product name, title, supplier"
-    ", property, venue, vendor, hotel, restaurant, activity, attraction, tour, product, place, nombre, nom, nome, naziv"
-    ", naam, nazwa, bezeichnung, 名前, 名称",
-    "city": "City, town, city name, town city, city town, addr city, from city, locality, location, destination, municipality, ciudad"
-    ", localidad, municipio, ville, stadt, ort, citta, cidade, localidade, grad, stad, miasto, 都市, origin, from",
+    "kind": "Kind, type, supplier type, service type, product type, category, amenity, service, tourism, tipo"
+    ", typ, art, categoria, categorie, kategorie, vrsta",
+    "name": "Name, supplier name, hotel name, restaurant name, property name, activity name, product name, title"
+    ", supplier, property, venue, vendor, hotel, restaurant, activity, attraction, tour, product, place, nombre"
+    ", nom, nome, naziv, naam, nazwa, bezeichnung, 名前, 名称",
+    "city": "City, town, city name, town city, city town, addr city, from city, locality, location, destination"
+    ", municipality, ciudad, localidad, municipio, ville, stadt, ort, citta, cidade, localidade, grad, stad"
+    ", miasto, 都市, origin, from",
     "country": "Country, country code, addr country, nation, pais, pays, land, paese, drzava, kraj",
-    "price": "Price, net price, net rate, net, nett, net cost, rate, cost, adult price, adult rate, adult, unit price, tariff"
-    ", fare, amount, fee, admission, precio, tarifa, prix, tarif, preis, prezzo, preco, cijena, cena, prijs, 料金",
+    "price": "Price, net price, net rate, net, nett, net cost, rate, cost, adult price, adult rate, adult"
+    ", unit price, tariff, fare, amount, fee, admission, precio, tarifa, prix, tarif, preis, prezzo, preco"
+    ", cijena, cena, prijs, 料金",
     "currency": "Currency, currency code, ccy, cur, curr, moneda, devise, wahrung, valuta, moeda",
     "basis": "Basis, price basis, rate basis, pricing basis, unit, price unit, per, price per, charged per",
     "child_price": "Child price, child rate, children price, kids price, price child, child net, child, children, kids",
     "child_max_age": "Last age for the child price, max child age, child age, child age limit, child up to",
     "min_age": "Youngest age, minimum age, age limit, age min",
-    "valid_from": "Season from, from date, date from, start date, season start, from, start, desde, von, gultig ab, du, dal",
-    "valid_to": "Season to, to date, date to, end date, season end, valid until, until, to, end, hasta, bis, gultig bis, au, al",
+    "valid_from": "Season from, from date, date from, start date, season start, from, start, desde, von"
+    ", gultig ab, du, dal",
+    "valid_to": "Season to, to date, date to, end date, season end, valid until, until, to, end, hasta, bis"
+    ", gultig bis, au, al",
     "season": "Season (both dates), season, validity, period, dates, valid, temporada, saison",
-    "hours": "Opening hours, opening times, open hours, business hours, opening, open, times, schedule, horario, horarios"
-    ", horaires, offnungszeiten, orari, orario, radno vrijeme",
-    "tags": "Tags, tag, keywords, labels, features, amenities, facilities, cuisine, cuisines, interests, style, themes, diet"
-    ", diets, dietary, etiquetas, cocina, wheelchair, wheelchair accessible, accessible, step free, vegetarian, vegan, halal"
-    ", kosher, gluten free, family friendly, pool, spa",
-    "rating": "Rating, stars, star rating, score, review score, estrellas, etoiles, sterne, stelle, estrelas, broj zvjezdica",
+    "hours": "Opening hours, opening times, open hours, business hours, opening, open, times, schedule, horario"
+    ", horarios, horaires, offnungszeiten, orari, orario, radno vrijeme",
+    "tags": "Tags, tag, keywords, labels, features, amenities, facilities, cuisine, cuisines, interests, style"
+    ", themes, diet, diets, dietary, etiquetas, cocina, wheelchair, wheelchair accessible, accessible, step free"
+    ", vegetarian, vegan, halal, kosher, gluten free, family friendly, pool, spa",
+    "rating": "Rating, stars, star rating, score, review score, estrellas, etoiles, sterne, stelle, estrelas"
+    ", broj zvjezdica",
     "preferred": "Preferred, preferred supplier, preferred partner, favourite, favorite, recommended, partner",
     "min_nights": "Minimum nights, min stay, minimum stay, min los",
     "max_occupancy": "Guests a room holds, occupancy, maximum occupancy, max guests, max pax, sleeps",
@@ -46,12 +51,13 @@ _FIELDS = {
     "duration_minutes": "Duration, minutes, length, duracion, duree, dauer, durata",
     "latitude": "Latitude, lat, latitud, latitudine, breitengrad",
     "longitude": "Longitude, lon, lng, long, longitud, longitudine, langengrad",
-    "address": "Address, street address, street, addr street, addr full, direccion, adresse, indirizzo, morada, endereco"
-    ", adresa, adres",
+    "address": "Address, street address, street, addr street, addr full, direccion, adresse, indirizzo, morada"
+    ", endereco, adresa, adres",
     "phone": "Phone, phone number, telephone, tel, mobile, contact phone, contact number, telefono, telefon, telefone",
     "url": "Website, web, web url, link, homepage, site, www, contact website, sitio web",
     "description": "Description, details, summary, about, descripcion, beschreibung, descrizione, descricao, opis",
-    "internal_notes": "Internal notes, notes, note, comments, comment, remarks, private notes, notas, notizen, bemerkungen",
+    "internal_notes": "Internal notes, notes, note, comments, comment, remarks, private notes, notas, notizen"
+    ", bemerkungen",
     "area": "Area, neighbourhood, neighborhood, district, quarter, barrio, bairro, quartier",
     "price_status": "Price status",
     "price_text": "Price as typed, price note",
@@ -126,7 +132,9 @@ def _bears_out(field: str, values: list[str]) -> bool:
         if field in ("city", "to_city"):
             return not re.match(r"(?:\w+ )?\d\d?\b|\d{4}-|\d+$", text)  # "From" and "To" may hold dates.
         try:
-            CHECKS.get(field, str)(text)
+            CHECKS.get(field, str)(
+                f"{text} h" if field == "duration_minutes" and re.fullmatch(r"\d[.,]\d+", text) else text
+            )
         except UserError:
             return False
         return True

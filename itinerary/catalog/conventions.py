@@ -109,13 +109,13 @@ class Survey:
             for column in reader.columns.values()
             if not column.fields and column.header != SHEET_NAME
         ]
+        bare = self._has_bare_price and not conventions.currencies
         notes = {
             f"Columns left out: {', '.join(unused)}.": unused,
             f"Sheets left out, as they have no column of names: {', '.join(reader.unread_sheets)}.": any(
                 reader.unread_sheets
             ),
-            f"Prices name no currency, so they count as {conventions.agency_currency}, the agency's own.": self._has_bare_price
-            and not conventions.currencies,
+            f"Prices name no currency, so they count as {conventions.agency_currency}, the agency's own.": bare,
             "Ratings are out of 10, and are halved.": conventions.rating_out_of == 10,
         }
         return [note for note, applies in notes.items() if applies]

@@ -17,9 +17,10 @@ MAX_COLUMNS = 200
 HEAD_ROWS = 40  # Titles and the header are among these.
 TOO_MANY_ROWS = f"The file has more than {MAX_ROWS:,} rows. Split it, and import the parts one by one."
 ENCODINGS = {
-    "utf_8": "Unicode (UTF-8)", "utf_16": "Unicode (UTF-16)", "cp1252": "Western European", "cp1250": "Central European",
-    "cp1251": "Cyrillic", "cp1253": "Greek", "cp1254": "Turkish", "cp932": "Japanese", "gb18030": "Chinese",
-    "cp949": "Korean", "mac_roman": "Western European (Mac)", "cp850": "Western European (DOS)",
+    "utf_8": "Unicode (UTF-8)", "utf_16": "Unicode (UTF-16)", "cp1252": "Western European",
+    "cp1250": "Central European", "cp1251": "Cyrillic", "cp1253": "Greek", "cp1254": "Turkish", "cp932": "Japanese",
+    "gb18030": "Chinese", "cp949": "Korean", "mac_roman": "Western European (Mac)",
+    "cp850": "Western European (DOS)",
 }  # fmt: skip
 _NOT_TABLES = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file",

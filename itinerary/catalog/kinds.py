@@ -17,16 +17,17 @@ USUAL_BASIS: dict[SupplierKind, Basis] = {
 
 # Words before the bar say no more than the kind does. Those after it are worth keeping as a tag.
 _WORDS: dict[SupplierKind, str] = {
-    "hotel": "hotel hoteli hoteis sleep stay lodging accommodation accomodation alojamiento alojamento hebergement unterkunft"
-    " albergo alberghi smjestaj | hostel resort villa apartment guesthouse guest_house inn motel lodge ryokan riad b_b"
-    " bed_and_breakfast pousada campsite camping",
-    "restaurant": "restaurant restaurante ristorante ristoranti restoran eat food dining meal comida | cafe bistro brasserie"
-    " bakery fast_food food_court trattoria pizzeria breakfast lunch dinner",
-    "activity": "activity activities attraction experience actividad atividade activite aktivitat attivita things_to_do"
-    " | see do sight sightseeing museum museo musee museu gallery tour excursion guide ticket visit park monument monumento show"
-    " theatre theater class workshop cruise spa beach drink bar pub nightlife buy shop shopping market entertainment",
-    "transport": "transport transportation transporte trasporto travel journey | transfer train rail flight airline bus"
-    " coach ferry taxi shuttle car_rental car_hire driver",
+    "hotel": "hotel hoteli hoteis sleep stay lodging accommodation accomodation alojamiento alojamento"
+    " hebergement unterkunft albergo alberghi smjestaj | hostel resort villa apartment guesthouse guest_house"
+    " inn motel lodge ryokan riad b_b bed_and_breakfast pousada campsite camping",
+    "restaurant": "restaurant restaurante ristorante ristoranti restoran eat food dining meal comida | cafe"
+    " bistro brasserie bakery fast_food food_court trattoria pizzeria breakfast lunch dinner",
+    "activity": "activity activities attraction experience actividad atividade activite aktivitat attivita"
+    " things_to_do | see do sight sightseeing museum museo musee museu gallery tour excursion guide ticket visit"
+    " park monument monumento show theatre theater class workshop cruise spa beach drink bar pub nightlife buy"
+    " shop shopping market entertainment",
+    "transport": "transport transportation transporte trasporto travel journey | transfer train rail flight"
+    " airline bus coach ferry taxi shuttle car_rental car_hire driver",
 }
 _MEANINGS = {
     word.replace("_", " ") + plural: (kind, word.replace("_", " ") if is_tag else "")

@@ -101,7 +101,7 @@ def _differs_only_in_position(one: Supplier, other: Supplier) -> bool:
 
 
 def _updated(old: Supplier, draft: Draft) -> Supplier:
-    """A price replaces the stored ones that it clashes with. Other seasons, and whatever the file leaves empty, stay."""
+    """A price replaces the stored ones that it clashes with. Other seasons stay, as does what the file leaves out."""
     changes = _given(draft.supplier)
     if seasons := [entry.season for entry in draft.entries if entry.season]:
         kept = [tariff for tariff in old.tariffs if not any(clash(tariff, season) for season in seasons)]

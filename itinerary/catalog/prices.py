@@ -11,7 +11,10 @@ from itinerary.config import UserError
 from itinerary.trips.listing import Basis
 from itinerary.trips.typed_amounts import LARGEST_AMOUNT, NUMBER, currency_of, parse_number
 
-_SIGN = r"(?:[A-Z]{0,2}\$|[€£¥₹₩฿₺₪₫₱₽₴円元]|(?<![^\W\d])(?:[A-Z]{3}|(?i:eur|usd|gbp|chf|euros?|dollars?|pounds?|yen|zł|kč|kr))(?![^\W\d]))"
+_SIGN = (
+    r"(?:[A-Z]{0,2}\$|[€£¥₹₩฿₺₪₫₱₽₴円元]"
+    r"|(?<![^\W\d])(?:[A-Z]{3}|(?i:eur|usd|gbp|chf|euros?|dollars?|pounds?|yen|zł|kč|kr))(?![^\W\d]))"
+)
 _PLAIN = re.compile(rf"\+?(?:({_SIGN})\.? ?)?({NUMBER})(?:[.,]-)?(?: ?({_SIGN})\.?)?")
 _MONEY = re.compile(
     rf"(?:(?P<before>{_SIGN}) ?)?(?<![\d.,])(?P<low>{NUMBER})(?: ?(?P<between>{_SIGN}))??"
@@ -26,7 +29,7 @@ _CHILD = re.compile(r"\b(?:child|children|kids?)\b", re.IGNORECASE)
 _SOMETHING_ELSE = re.compile(
     r"\b(?:child|children|kids?|under|concessions?|reduced|seniors?|students?|family|members?|parking|audio|extra|off"
     r"|deposit|supplement|week(?:ly)?|pw|month|year|annual|hour|dozen|breakfast is|singles?|suites?|dorm\w*|beds?)\b"
-    r"|\b(?:[2-9]|\d\d|two|three|four) (?:adults|people|persons|pax|nights|days)\b",
+    r"|(?<![\d.,€£¥$])\b(?:[2-9]|\d\d|two|three|four) (?:adults|people|persons|pax|nights|days)\b",
     re.IGNORECASE,
 )
 _LAST_CHILD_AGE = re.compile(

@@ -183,7 +183,8 @@ def _implied(titles: list[str], name_headers: list[str], price_headers: list[str
         if len(kinds) == 1 or is_kind_word(title):
             implied["kind"] = title if is_kind_word(title) else kinds.pop()
     for header in price_headers:
-        implied |= {"currency": word for word in re.findall(r"[€£¥$]|[A-Za-z]+", header) if cells.is_money_word(word)}
+        if sign := next(filter(cells.is_money_word, re.findall(r"[€£¥$]|[A-Za-z]+", header)), None):
+            implied["currency"] = sign
         if basis := cells.basis_in(re.sub(r"(?i)adult", "", header)):
             implied["basis"] = basis
     return implied

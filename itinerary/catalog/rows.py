@@ -21,10 +21,11 @@ from itinerary.trips.typed_amounts import currency_of
 
 T = TypeVar("T")
 
-LONGEST = {"name": 200, "city": 100, "to_city": 100, "area": 100, "mode": 100, "phone": 100, "address": 500, "hours": 2000,
-           "price_text": 2000, "description": 10_000, "internal_notes": 10_000}  # fmt: skip
+LONGEST = {"name": 200, "city": 100, "to_city": 100, "area": 100, "mode": 100, "phone": 100, "address": 500,
+           "hours": 2000, "price_text": 2000, "description": 10_000, "internal_notes": 10_000}  # fmt: skip
 _ONE_LINE = ("name", "city", "to_city", "area", "mode", "address")
 _MAY_BE_LEFT_OUT = ("country", "url")
+_NO_PRICE: dict[str, Any] = {"amount": 0, "currency": "XXX", "basis": "per_group"}  # XXX is ISO's "no currency".
 _read_age = cells.whole_number(0, 25)
 
 
@@ -101,7 +102,7 @@ def _read_tariff(entry: Entry, conventions: Conventions) -> None:
     currency = _currency(price, row, facts.get("country", ""), conventions)
     if price is None or currency is None or (price.amount == 0 and facts["kind"] == "hotel"):
         facts.setdefault("price_text", row["price"][: LONGEST["price_text"]])
-        entry.season = Tariff.model_construct(valid_from=valid_from, valid_to=valid_to)
+        entry.season = Tariff(**_NO_PRICE, valid_from=valid_from, valid_to=valid_to)
         return
     if not price.is_exact:
         facts.setdefault("price_text", row["price"][: LONGEST["price_text"]])

@@ -134,7 +134,7 @@ def recent(db: Connection, agent_ids: list[str], limit: int = 10) -> list[Import
     return [Import(*row) for row in db.execute(query)]
 
 
-def change(db: Connection, import_id: str, **columns: Any) -> None:
+def change(db: Connection, /, import_id: str, **columns: Any) -> None:
     db.execute(update(imports).where(imports.c.id == import_id).values(columns))
 
 

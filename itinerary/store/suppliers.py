@@ -1,7 +1,7 @@
 """The agency's suppliers. A row holds one supplier as JSON, seasons included, beside the columns that find it."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -111,7 +111,7 @@ def columns_of(supplier: Supplier) -> dict[str, Any]:
     }
 
 
-def _supplier(row: Row[Any]) -> Supplier:
+def _supplier(row: Row[*tuple[Any, ...]]) -> Supplier:
     supplier = Supplier.model_validate_json(row.facts)
     supplier.id = str(row.id)
     return supplier
@@ -163,8 +163,9 @@ def cities(db: Connection, *, name: str | None = None, country: str | None = Non
             counts.append(CityCount(city, code, latitude, longitude, count))
         else:
             known = counts[largest[key]]
-            at = (latitude, longitude) if known.latitude is None else (known.latitude, known.longitude)
-            counts[largest[key]] = CityCount(known.city, known.country, *at, known.suppliers + count)
+            if known.latitude is None:
+                known = replace(known, latitude=latitude, longitude=longitude)
+            counts[largest[key]] = replace(known, suppliers=known.suppliers + count)
     return sorted(counts, key=lambda city: (-city.suppliers, city.city, city.country))
 
 

@@ -17,11 +17,11 @@ NUMBER = r"(?:\d+(?:[ '’]\d{3}(?!\d)|[.,]\d+)*|[.,]\d+)"
 _SIGNS = {
     "€": "EUR", "£": "GBP EGP", "$": "USD CAD AUD NZD SGD HKD MXN ARS CLP COP TWD BRL", "¥": "JPY CNY", "円": "JPY",
     "元": "CNY", "rmb": "CNY", "us$": "USD", "c$": "CAD", "ca$": "CAD", "a$": "AUD", "au$": "AUD", "nz$": "NZD",
-    "s$": "SGD", "hk$": "HKD", "mx$": "MXN", "nt$": "TWD", "r$": "BRL", "cn¥": "CNY", "₹": "INR", "rs": "INR LKR NPR PKR",
+    "s$": "SGD", "hk$": "HKD", "mx$": "MXN", "nt$": "TWD", "r$": "BRL", "cn¥": "CNY", "₹": "INR",
     "₩": "KRW", "฿": "THB", "₺": "TRY", "₪": "ILS", "₫": "VND", "₱": "PHP", "₽": "RUB", "₴": "UAH", "zł": "PLN",
     "kč": "CZK", "ft": "HUF", "sfr": "CHF", "euro": "EUR", "euros": "EUR", "pound": "GBP", "pounds": "GBP",
     "sterling": "GBP", "yen": "JPY", "yuan": "CNY", "baht": "THB", "rupees": "INR LKR NPR PKR", "francs": "CHF",
-    "us dollar": "USD", "us dollars": "USD",
+    "rs": "INR LKR NPR PKR", "us dollar": "USD", "us dollars": "USD",
 }  # fmt: skip
 _SIGNS |= {"dollar": _SIGNS["$"], "dollars": _SIGNS["$"]}
 _CROWNS = ("SEK", "NOK", "DKK", "ISK")
@@ -45,7 +45,7 @@ def currency_of(sign: str, context: str | None = None) -> str | None:
 
 
 def decimal_mark_of(number: str) -> str | None:
-    """The decimal mark that a number gives away, if any: "2,4" and "1.234.567" both say comma; "1.234" could be either."""
+    """The decimal mark that a number gives away: "2,4" and "1.234.567" both say comma; "1.234" could be either."""
     marks = [letter for letter in number if letter in ".,"]
     if not marks:
         return None

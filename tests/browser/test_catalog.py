@@ -11,7 +11,9 @@ def test_an_agent_imports_a_file_and_edits_a_supplier(open_page, server, scripts
     page = set_up_agency(open_page(java_script_enabled=scripts), server)
     page.get_by_role("link", name="Catalog", exact=True).click()
     page.get_by_role("link", name="Import a file").click()
-    page.get_by_label("Your file").set_input_files({"name": "rates.csv", "mimeType": "text/csv", "buffer": FILE.encode()})
+    page.get_by_label("Your file").set_input_files(
+        {"name": "rates.csv", "mimeType": "text/csv", "buffer": FILE.encode()}
+    )
     page.get_by_role("button", name="Upload and preview").click()
 
     page.get_by_label("Kind, where").select_option("hotel")

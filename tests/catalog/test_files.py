@@ -38,7 +38,9 @@ REUSING_DB = settings(suppress_health_check=[HealthCheck.function_scoped_fixture
 )
 def test_every_way_of_saving_a_table_gives_the_same_suppliers(catalog, data):
     assert catalog.add(data).skipped == 0
-    assert [(one.kind, one.name, one.city, one.tariffs[0].amount, one.tariffs[0].currency) for one in catalog.all()] == [
+    assert [
+        (one.kind, one.name, one.city, one.tariffs[0].amount, one.tariffs[0].currency) for one in catalog.all()
+    ] == [
         ("restaurant", "Café d'Été", "Évora", 20, "EUR"),
         ("hotel", "Pensão São João", "Évora", 95, "EUR"),
     ]
@@ -126,7 +128,9 @@ def test_kinds_diets_and_access_become_tags(catalog):
 
 
 def test_a_sign_means_the_currency_of_its_country(catalog):
-    catalog.add("kind,name,city,country,price\nhotel,A,Banff,Canada,$90\nhotel,B,Bergen,NOR,900 kr\nhotel,C,Reno,,$90\n")
+    catalog.add(
+        "kind,name,city,country,price\nhotel,A,Banff,Canada,$90\nhotel,B,Bergen,NOR,900 kr\nhotel,C,Reno,,$90\n"
+    )
     assert [supplier.tariffs[0].currency for supplier in catalog.all()] == ["CAD", "NOK", "USD"]
 
 
@@ -166,7 +170,11 @@ def test_a_workbook_is_read_as_a_person_sees_it(catalog):
     ]
     assert (crescent.phone, catalog["The Mews"].city) == ("0122555012", "Bath")
     assert (walk.kind, walk.duration_minutes) == ("activity", 90)
-    assert (walk.tariffs[0].amount, walk.tariffs[0].basis, walk.tariffs[0].currency) == (Decimal("1.234"), "per_group", "USD")
+    assert (walk.tariffs[0].amount, walk.tariffs[0].basis, walk.tariffs[0].currency) == (
+        Decimal("1.234"),
+        "per_group",
+        "USD",
+    )
 
 
 def _zipped(name, content):

@@ -22,6 +22,7 @@ from itinerary.config import UserError
         ("from 150", "150", False),
         ("3 courses for €35", "35", False),
         ("£10.50 family, £4.00 adults", "4", False),
+        ("$15 adults, $5 children", "15", False),
         ("single £50; double £80", "80", False),
     ],
 )
@@ -31,7 +32,8 @@ def test_the_price_is_that_of_one_adult_or_room(text, amount, is_exact):
 
 
 @pytest.mark.parametrize(
-    "text", ["2 adults £45", "on request", "££", "£285 per week", "4 nights from £121", "free for children", "10:30-22:30"]
+    "text",
+    ["2 adults £45", "on request", "££", "£285 per week", "4 nights from £121", "free for children", "10:30-22:30"],
 )
 def test_anything_else_is_unknown(text):
     assert read_price(text) is None
@@ -42,7 +44,9 @@ def test_a_child_price_comes_with_its_last_age():
     assert (price.amount, price.child_amount, price.child_max_age) == (16, 8, 11)
 
 
-@given(st.lists(st.sampled_from([*"0159.,-/€$ (", "adults ", "child ", "under ", "free", "EUR", " to ", "e"])) | st.text())
+@given(
+    st.lists(st.sampled_from([*"0159.,-/€$ (", "adults ", "child ", "under ", "free", "EUR", " to ", "e"])) | st.text()
+)
 def test_no_text_gives_a_negative_price_or_a_crash(pieces):
     with suppress(UserError):
         price = read_price("".join(pieces))

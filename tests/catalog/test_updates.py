@@ -70,11 +70,13 @@ AWKWARD = [
         latitude=-22.56, longitude=17.08, url="https://example.com/?a=1&copy=2", min_nights=2, max_occupancy=3,
         tariffs=[
             Tariff(amount=Decimal("1.234"), currency="KWD", basis="per_person", child_amount=0, child_max_age=5),
-            Tariff(amount=1200, currency="JPY", basis="per_group", valid_from="12-01", valid_to="01-02", status="confirmed"),
+            Tariff(amount=1200, currency="JPY", basis="per_group", valid_from="12-01", valid_to="01-02",
+                   status="confirmed"),
             Tariff(amount=9, currency="EUR", basis="per_room_night", valid_from="2027-03-04", status="quoted"),
         ],
     ),
-    Supplier(kind="transport", name="京都 / Łódź", city="Kyoto", to_city="Nara", mode="bus", phone="007", price_text="ask"),
+    Supplier(kind="transport", name="京都 / Łódź", city="Kyoto", to_city="Nara", mode="bus",
+             phone="007", price_text="ask"),
 ]  # fmt: skip
 
 

@@ -80,7 +80,8 @@ def test_dates_and_public_holidays_close_a_place():
     "text",
     ["", "varies", "7-11", "11-2", "12AM-11PM", "from 10am", "10:00+", "10-18 most days", "Happy hour 5-7pm",
      "Box office M-F 10-4", "Pon-Pt: 9-17", "10-18, niedziela nieczynne", "M-F 9-5, Satrday 10-4", "25:00-26:00x",
-     "2-5pm Wed, Thu, Sat 10-5", "Daily 10-5 weather permitting", "10-5, closed for lunch", "10-18, closed Wed afternoon"],
+     "2-5pm Wed, Thu, Sat 10-5", "Daily 10-5 weather permitting", "10-5, closed for lunch",
+     "10-18, closed Wed afternoon"],
 )  # fmt: skip
 def test_what_is_in_doubt_is_unknown(text):
     assert week(text) == daily("?")
@@ -98,19 +99,29 @@ def test_closed_weekdays_are_those_closed_all_year():
     st.integers(15, 23),
     st.sampled_from([2, 3, 9]),
     st.sampled_from(["{days} {times}", "{times} {days}", "Open {days}: {times}.", "{times}, {days}"]),
-    st.sampled_from(["{0:02}:00-{1}:00", "{0}am – {2}pm", "from {0}.00 to {1}.00", "{0} A.M. till {2} P.M.", "{0}h-{1}h"]),
+    st.sampled_from(
+        ["{0:02}:00-{1}:00", "{0}am – {2}pm", "from {0}.00 to {1}.00", "{0} A.M. till {2} P.M.", "{0}h-{1}h"]
+    ),
 )
 def test_every_spelling_of_a_plain_week_reads_alike(ends, opens, closes, letters, layout, clock):
     first, last = ends
-    text = layout.format(days=f"{DAYS[first][:letters]}-{DAYS[last][:letters]}", times=clock.format(opens, closes, closes - 12))
-    assert week(text).split() == [f"{opens}-{closes}" if (day - first) % 7 <= (last - first) % 7 else "x" for day in range(7)]
+    text = layout.format(
+        days=f"{DAYS[first][:letters]}-{DAYS[last][:letters]}", times=clock.format(opens, closes, closes - 12)
+    )
+    assert week(text).split() == [
+        f"{opens}-{closes}" if (day - first) % 7 <= (last - first) % 7 else "x" for day in range(7)
+    ]
 
 
 WORDS = ["Mon", "Tu-Su", "daily", "10-18", "9am-1am", "noon", "dusk", "5", "31", "Feb", "Apr-Oct", "summer", "closed",
-         "except", "until", "9pm", "first", "holidays", "Easter", "lunch", "museum", "odd", "and", *",;.:()-"]  # fmt: skip
+         "except", "until", "9pm", "first", "holidays", "Easter", "lunch",
+         "museum", "odd", "and", *",;.:()-"]  # fmt: skip
 
 
-@given(st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join) | st.text(), st.dates(dt.date(2000, 1, 1), dt.date(2099, 1, 1)))
+@given(
+    st.lists(st.sampled_from(WORDS), max_size=12).map(" ".join) | st.text(),
+    st.dates(dt.date(2000, 1, 1), dt.date(2099, 1, 1)),
+)
 def test_any_text_gives_ordered_spans_or_unknown(text, date):
     minutes = [minute for span in open_spans(text, date, "FR") or [] for minute in span]
     assert minutes == sorted(minutes) and all(0 <= minute <= 30 * 60 for minute in minutes)

@@ -12,7 +12,14 @@ from itinerary.trips.typed_amounts import parse_amount
 
 @pytest.mark.parametrize(
     ("text", "currency"),
-    [("8.500 €", "EUR"), ("$8,500", "USD"), ("8 500", None), ("8.5k", None), ("8,5 K eur", "EUR"), ("$8,500 CAD", "CAD")],
+    [
+        ("8.500 €", "EUR"),
+        ("$8,500", "USD"),
+        ("8 500", None),
+        ("8.5k", None),
+        ("8,5 K eur", "EUR"),
+        ("$8,500 CAD", "CAD"),
+    ],
 )
 def test_a_budget_is_read_however_it_is_typed(text, currency):
     assert parse_amount(text) == (8500, currency)

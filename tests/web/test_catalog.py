@@ -23,7 +23,9 @@ def upload(browser, text=FILE):
 def fields_of(page):
     """What a browser would send for the page's text inputs and selects."""
     inputs = re.findall(r'<input id="[^"]*" name="([^"]*)" type="\w+" value="([^"]*)"', page)
-    selects = re.findall(r'<select id="[^"]*" name="([^"]*)"(?:(?!</select>).)*?value="([^"]*)" selected', page, re.DOTALL)
+    selects = re.findall(
+        r'<select id="[^"]*" name="([^"]*)"(?:(?!</select>).)*?value="([^"]*)" selected', page, re.DOTALL
+    )
     return {name: html.unescape(value) for name, value in inputs + selects}
 
 
@@ -62,7 +64,11 @@ def test_only_the_ticked_suppliers_are_deleted(other, runtime):
 def test_an_import_writes_nothing_until_its_questions_are_answered(other, runtime):
     preview = upload(other).location
     assert "which column holds" in other.get(preview).text
-    form = {"header": ["Who", "Town", "Rate", "From"], "field": ["name", "city", "price", "valid_from"], "then": "import"}
+    form = {
+        "header": ["Who", "Town", "Rate", "From"],
+        "field": ["name", "city", "price", "valid_from"],
+        "then": "import",
+    }
     asking = other.post(preview, data=form)
     assert asking.status_code == 422 and "could be day first" in asking.text
     form |= {"kind": "hotel", "date_order": "dmy"}

@@ -4,7 +4,7 @@ import datetime as dt
 from functools import lru_cache
 from zoneinfo import ZoneInfo
 
-from opening_hours import OpeningHours, State, UnknownCountryError
+from opening_hours import OpeningHours, State, UnknownCountryError  # type: ignore[attr-defined]
 
 from itinerary.trips.hours.translation import to_osm
 

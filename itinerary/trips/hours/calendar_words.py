@@ -47,8 +47,8 @@ TO = r" ?(?:-|(?:to|till?|until|through|thru|al?|au|as|alle|ate|bis|hasta)(?![a-
 DAY_GROUPS = {
     r"week ?days?|werktags": WEEK[:5],
     r"week-?ends?|fin(?:es)? de semana": WEEK[5:],
-    r"(?:(?:public|bank|national|federal|major|legal) )?holidays?(?: mondays?)?|ph|festivos?|festivi|(?:jours )?feries|feiertage?n?"
-    r"|feriados?": ("PH",),
+    r"(?:(?:public|bank|national|federal|major|legal) )?holidays?(?: mondays?)?|ph|festivos?|festivi"
+    r"|(?:jours )?feries|feiertage?n?|feriados?": ("PH",),
 }
 NAMED_DAYS = {
     r"christmas eve": "Dec 24",

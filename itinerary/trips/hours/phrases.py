@@ -41,7 +41,7 @@ def phrases_of(tokens: list[Token]) -> list[Phrase]:
 
 
 def _without_brackets(tokens: list[Token]) -> list[Token]:
-    """A bracket with a value is a phrase of its own, and a lone time in it, as in "(4pm in winter)", is a closing time."""
+    """A bracket with a value is a phrase of its own. A lone time in it, as in "(4pm in winter)", is a closing."""
     plain: list[Token] = []
     start = None
     for token in tokens:
@@ -127,6 +127,8 @@ def _joined(pieces: list[Phrase]) -> list[Phrase]:
         ahead = next((later for later in pieces[index + 1 :] if later.has_value), None)
         if piece.has_value:
             phrases.append(piece)
+        elif phrases and not ahead and _adds_days(piece, phrases[-1]):
+            phrases.append(Phrase([*piece.tokens, Token("unsure")]))
         elif phrases and _belongs_behind(piece, phrases[-1], ahead, pieces[index + 1 : index + 2]):
             if phrases[-1].kinds[0] == "closed" and piece.kinds != ["except"]:
                 phrases.append(Phrase([Token("closed"), *piece.tokens], phrases[-1].starts_sentence))
@@ -139,6 +141,12 @@ def _joined(pieces: list[Phrase]) -> list[Phrase]:
         else:
             phrases.append(Phrase([*piece.tokens, Token("unsure")]))  # "Wed-Sun" still says when it is closed.
     return phrases
+
+
+def _adds_days(piece: Phrase, behind: Phrase) -> bool:
+    """As "open Mondays in July" does after "Tu-Su 10-5", at times that it leaves unsaid."""
+    after_days = behind.kinds[0] == "days" and "times" in behind.kinds
+    return after_days and piece.tokens[0].kind in ("and", "open") and piece.kinds[0] == "days"
 
 
 def _belongs_behind(piece: Phrase, behind: Phrase, ahead: Phrase | None, next_piece: list[Phrase]) -> bool:

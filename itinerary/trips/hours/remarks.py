@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import takewhile
 
 from itinerary.trips.hours.calendar_words import Unclear
 from itinerary.trips.hours.tokens import SELECTORS, VALUES, Kind, Token, tokens_of
@@ -60,11 +61,11 @@ def _has(tokens: list[Token], pattern: re.Pattern[str]) -> bool:
 
 
 def _label(clause: list[Token], *, after_another: bool) -> list[Token]:
-    """The "Visitor centre" of "Visitor centre: 10-5". Once one facility is named, any words with a colon are another."""
+    """The "Visitor centre" of "Visitor centre: 10-5". Once one is named, any words with a colon are another."""
     lead = next((index for index, token in enumerate(clause) if token.kind not in ("open", "colon")), 0)
-    length = next((at for at, token in enumerate(clause) if at >= lead and token.kind not in ("word", "and")), 0)
-    label = clause[:length]
-    has_colon = clause[length].kind == "colon" and _has(label, _ANY_WORD)
+    label = clause[:lead] + list(takewhile(lambda token: token.kind in ("word", "and"), clause[lead:]))
+    length = len(label)
+    has_colon = clause[length : length + 1] == [Token("colon")] and _has(label, _ANY_WORD)
     named = _has(label[-1:], _FACILITY) or (has_colon and (after_another or _has(label, _FACILITY)))
     return label if length <= 6 and named and not _has(label, _DOUBT) else []
 
@@ -99,7 +100,7 @@ def _remark(clause: list[Token], before: list[Token]) -> list[Token]:
     closes = kinds & {"closed", "except"}
     if _has(clause, _LONGER) and not closes and not kinds & {"times", "time", "until"}:
         return ending  # The hours given still hold.
-    if "period" in kinds and (_has(clause, _SHORTER) or closes) and "times" not in kinds:
+    if "period" in kinds and (_has(clause, _SHORTER) or closes or "until" in kinds) and "times" not in kinds:
         return _doubt(clause, "period", "unsure") + (
             _doubt(clause, "days", "muddled") if closes and "days" in kinds else []
         )

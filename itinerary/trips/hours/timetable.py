@@ -144,7 +144,7 @@ class Timetable:
 
 def _osm_layer(season: Periods, hours: dict[str, Hours], *, is_first: bool) -> str:
     days = [day for day in WEEK if day in hours] + [day for day in hours if day not in WEEK]
-    parts = []
+    parts: list[str] = []
     for value, group in groupby(days, key=lambda day: (hours[day], day in WEEK or day)):
         run = list(group)
         if is_first and value == ((), True):

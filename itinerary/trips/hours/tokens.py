@@ -31,11 +31,11 @@ _ORDINALS = {"first": 1, "1st": 1, "second": 2, "2nd": 2, "third": 3, "3rd": 3, 
 _ORDINAL = "|".join(_ORDINALS)
 _AND = r" ?(?:, and|,|&|and|y|et|und|e) ?"
 _FILLER = (
-    r"(?:all )?year[- ]round|all (?:the )?year(?: round| long)?|throughout the year|todo el ano|del ano|months?|mes|from"
-    r"|on|in|at|the|of|is|are|it|also|but|with|every|each|during|between|for|times?|only|evenings?|nights?|o'clock|served"
-    r"|(?:to )?(?:the )?(?:public|visitors)|available|offered|usually|starts?|seasonally(?= from)|early(?= closing)|openings"
-    r"|(?:late|extended)(?=[a-z ]{0,30} (?:to|till?|until) \d)|horarios?|horas|de|del|du|des|da|das|dalle"
-    rf"|von|le|les|la|las|los|el|en|il|todos|dias|{MEALS}"
+    r"(?:all )?year[- ]round|all (?:the )?year(?: round| long)?|throughout the year|months?|from|on|in|at|the|of|is"
+    r"|are|it|also|but|with|every|each|during|between|for|times?|only|evenings?|nights?|o'clock|served|available"
+    r"|(?:to )?(?:the )?(?:public|visitors)|offered|usually|starts?|seasonally(?= from)|early(?= closing)|openings"
+    r"|(?:late|extended)(?=[a-z ]{0,30} (?:to|till?|until) \d)|todo el ano|del ano|mes|horarios?|horas|de|del|du|des"
+    rf"|da|das|dalle|von|le|les|la|las|los|el|en|il|todos|dias|{MEALS}"
 )
 
 
@@ -85,7 +85,8 @@ def _patterns(southern: bool) -> list[tuple[re.Pattern[str], _Reader]]:
     ends = rf"(?P<first>{DAY_NUMBER}){TO}(?P<last>{DAY_NUMBER})"
     seasons = "|".join(words.SEASONS)
     readers: list[tuple[str, _Reader]] = [
-        (r"24 ?(?:/|x) ?7|24 ?(?:hours?|hrs?|h|horas)(?: a day)?(?! ?-)|at all times|always(?: open| visible| accessible)?|around the clock",
+        (r"24 ?(?:/|x) ?7|24 ?(?:hours?|hrs?|h|horas)(?: a day)?(?! ?-)|at all times"
+         r"|always(?: open| visible| accessible)?|around the clock",
          _plain("times", [("00:00", "24:00")])),
         (r"daylight savings? time", _plain("period", (Period("Oct-Mar" if southern else "Apr-Oct", vague=True),))),
         (r"daylight(?: hours)?|daytime", _plain("times", [("sunrise", "sunset")])),
@@ -103,8 +104,10 @@ def _patterns(southern: bool) -> list[tuple[re.Pattern[str], _Reader]]:
         *((name, _plain("period", (Period(osm, single_day=True),))) for name, osm in words.NAMED_DAYS.items()),
         (DATE, lambda match: [Token("period", (words.period(match[0]),))]),
         (rf"(?:{seasons})(?: hours| season)?(?= ?[(:]? ?(?:from |del )?{DATE}{TO}{DATE})", lambda _: []),
-        (rf"({seasons})(?: season)?(?! gardens?| palace)", lambda match: [Token("period", (words.season(match[1], southern),))]),
-        (r"(?:the )?rest of (?:the )?year|(?:most |all )?other (?:times|months|seasons)|otherwise", _plain("period", ())),
+        (rf"({seasons})(?: season)?(?! gardens?| palace)",
+         lambda match: [Token("period", (words.season(match[1], southern),))]),
+        (r"(?:the )?rest of (?:the )?year|(?:most |all )?other (?:times|months|seasons)|otherwise",
+         _plain("period", ())),
         (rf"(?:and )?(?:occasional|some) ({DAY})",
          lambda match: [Token("stop"), Token("days", words.weekdays(match[1], None)), Token("unsure")]),
         (rf"({DAY})(?:{TO}({DAY}))?", lambda match: [Token("days", words.weekdays(match[1], match[2]))]),
@@ -118,7 +121,8 @@ def _patterns(southern: bool) -> list[tuple[re.Pattern[str], _Reader]]:
         (rf"(?:from|opens? at) ((?>{TIME}))(?!{TO})", lambda match: [Token("times", [(match[1], "")])]),
         (rf"(?:till?|until|to|(?:closes?|closing)(?: at)?) ({TIME})", lambda match: [Token("until", match[1])]),
         (TIME, lambda match: [Token("time", match[0])]),
-        (r"closed|closes?(?= on )|off|shut|cerrado(?: al publico)?|ferme|fermeture|chiuso|geschlossen|ruhetag|fechado|encerrado",
+        (r"closed|closes?(?= on )|off|shut|cerrado(?: al publico)?|ferme|fermeture|chiuso|geschlossen|ruhetag"
+         r"|fechado|encerrado",
          _plain("closed")),
         (r"by (?:prior )?(?:appointment|appt|arrangement)|on request|varies|unknown", _plain("unsure")),
         (r"except(?:ing)?|excluding|excepto|salvo|sauf|tranne|ausser|exceto", _plain("except")),

@@ -5,7 +5,7 @@ from functools import lru_cache
 
 from opening_hours import validate
 
-from itinerary.trips.hours.calendar_words import Unclear
+from itinerary.trips.hours.calendar_words import WEEK, Unclear
 from itinerary.trips.hours.phrases import phrases_of
 from itinerary.trips.hours.remarks import without_asides, without_remarks
 from itinerary.trips.hours.rules import rules_of
@@ -35,4 +35,5 @@ def to_osm(text: str, southern: bool = False) -> str | None:
         osm = Timetable(rules, by_meal=bool(re.search(MEALS, typed))).osm() if rules else ""
     except Unclear:
         return None
-    return osm if osm and validate(osm) else None
+    says_nothing = osm in ("", f"{','.join(WEEK)} unknown")
+    return None if says_nothing or not validate(osm) else osm

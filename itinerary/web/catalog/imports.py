@@ -98,7 +98,9 @@ def show(import_id: str) -> Response | str:
         return go_to(url_for(".preview", import_id=import_id))
     page = page_number()
     moving = record.status in ("queued", "running")
-    problems = [] if moving else db().read(imports.problems, import_id, _PROBLEMS_A_PAGE + 1, (page - 1) * _PROBLEMS_A_PAGE)
+    problems = (
+        [] if moving else db().read(imports.problems, import_id, _PROBLEMS_A_PAGE + 1, (page - 1) * _PROBLEMS_A_PAGE)
+    )
     return render_template(
         "catalog/_import.html" if is_htmx() else "catalog/import.html",
         record=record,

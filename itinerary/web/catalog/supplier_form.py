@@ -1,12 +1,13 @@
 """The form for one supplier. Its fields are read as an imported file's cells are."""
 
+from collections.abc import Callable
 from decimal import Decimal
 from functools import partial
 from typing import Any
 
 from itinerary.catalog import cells
 from itinerary.catalog.columns import CHECKS, READERS
-from itinerary.catalog.kinds import KINDS, USUAL_BASIS
+from itinerary.catalog.kinds import USUAL_BASIS, read_kind
 from itinerary.catalog.rows import LONGEST
 from itinerary.catalog.seasons import read_date, read_season, show_date
 from itinerary.config import UserError
@@ -26,7 +27,9 @@ def values_of(supplier: Supplier | None) -> dict[str, Any]:
     values = vars(supplier) | {"tags": ", ".join(supplier.tags)}
     for number, tariff in enumerate(supplier.tariffs):
         dates = {"valid_from": show_date(tariff.valid_from), "valid_to": show_date(tariff.valid_to)}
-        amounts = {name: cells.unmistakable(value) for name, value in vars(tariff).items() if isinstance(value, Decimal)}
+        amounts = {
+            name: cells.unmistakable(value) for name, value in vars(tariff).items() if isinstance(value, Decimal)
+        }
         values |= {f"{name}-{number}": value for name, value in (vars(tariff) | dates | amounts).items()}
     return values
 
@@ -40,9 +43,9 @@ def read(form: Form, supplier_id: str, agency_currency: str) -> Supplier | None:
     facts: dict[str, Any] = {
         name: form.text(name, limit=limit, required=_REQUIRED.get(name, "")) for name, limit in LONGEST.items()
     }
-    readers = READERS | {"rating": cells.read_rating, "tags": cells.read_tags}
+    readers: dict[str, Callable[[str], Any]] = READERS | {"rating": cells.read_rating, "tags": cells.read_tags}
     facts |= {name: value for name, parse in readers.items() if (value := form.read(name, parse)) is not None}
-    facts["kind"] = form.read("kind", one_of(KINDS), required="Choose the kind.")  # type: ignore[arg-type]
+    facts["kind"] = form.read("kind", read_kind, required="Choose the kind.")
     if ("latitude" in facts) != ("longitude" in facts):
         form.refuse("longitude" if "latitude" in facts else "latitude", "Give both latitude and longitude, or neither.")
     usual = {"basis": USUAL_BASIS.get(facts["kind"], "per_person"), "currency": agency_currency}
@@ -68,7 +71,7 @@ def _read_tariff(form: Form, number: int, usual: dict[str, str]) -> Tariff | Non
             raise UserError(f"This is in {named}, but the currency beside it is {currency}.")
         return value
 
-    readers = {
+    readers: dict[str, Callable[[str], Any]] = {
         "amount": amount,
         "child_amount": amount,
         "child_max_age": CHECKS["child_max_age"],
@@ -77,7 +80,7 @@ def _read_tariff(form: Form, number: int, usual: dict[str, str]) -> Tariff | Non
         "valid_from": read_date,
         "valid_to": partial(read_date, is_end=True),
     }
-    fields = {name: form.read(f"{name}-{number}", parse) for name, parse in readers.items()}  # type: ignore[arg-type, var-annotated]
+    fields = {name: form.read(f"{name}-{number}", parse) for name, parse in readers.items()}
     if any(f"{name}-{number}" in form.errors for name in readers):
         return None
     try:

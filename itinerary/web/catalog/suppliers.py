@@ -64,7 +64,9 @@ def edit(supplier_id: str = "") -> Response | tuple[str, int]:
             return go_to(url_for(".edit", supplier_id=supplier_id))
     seasons = supplier_form.season_count(form) + (request.form.get("then") == "add_season")
     context = {"form": form, "stored": stored, "seasons": max(seasons, 1), "statuses": supplier_form.STATUSES}
-    return render_template("catalog/edit.html", currency=currency, currencies=currency_options(), **context), form.status
+    return render_template(
+        "catalog/edit.html", currency=currency, currencies=currency_options(), **context
+    ), form.status
 
 
 @blueprint.post("/suppliers/<supplier_id>/delete")
@@ -78,7 +80,9 @@ def delete(supplier_id: str) -> Response:
 @blueprint.post("/delete")
 def delete_ticked() -> Response:
     count = db().write(suppliers.remove, request.form.getlist("id")[: suppliers.PAGE_SIZE])
-    flash(f"Suppliers deleted: {count}." if count else "Tick the suppliers to delete first.", "good" if count else "warn")
+    flash(
+        f"Suppliers deleted: {count}." if count else "Tick the suppliers to delete first.", "good" if count else "warn"
+    )
     return go_to(url_for(".index", **{name: request.form.get(name) or None for name in ("q", "kind", "city")}))  # type: ignore[arg-type]
 
 
