@@ -88,3 +88,16 @@ def test_alternatives_fill_an_open_slot_and_offer_other_journeys(db, trip):
     library = Library(db, with_sample=True)
     assert [hotel.name for hotel in alternatives(unknown, of_kind(unknown, "hotel")[0], library)] == ["Ashby Inn"]
     assert [way.mode for way in alternatives(trip, of_kind(trip, "transport")[0], library)] == ["bus"]
+
+
+def test_a_wish_changes_only_the_sections_that_it_speaks_of(db, trip):
+    cheaper = revised(db, trip, "a cheaper hotel", EVERYTHING)
+    assert names(cheaper, "hotel") != names(trip, "hotel")
+    assert names(cheaper, "activity") == names(trip, "activity")
+    slower = revised(db, trip, "slower", EVERYTHING)
+    assert [names(slower, kind) for kind in ("hotel", "transport")] == [names(trip, k) for k in ("hotel", "transport")]
+
+
+def test_cheaper_keeps_the_hotel_when_none_is(db):
+    plain = built(db, lodging={"style": "budget"})
+    assert names(revised(db, plain, "cheaper", ["hotels"]), "hotel") == names(plain, "hotel")

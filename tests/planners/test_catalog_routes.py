@@ -80,3 +80,10 @@ def test_a_large_party_gets_enough_cars(db):
     booked = [flight("London", "Lisbon", "14T08:00", "14T11:00")]
     two, ten = (next(i for i in built(db, adults=n, booked=booked).items if i.role == "transfer") for n in (2, 10))
     assert ten.total == 3 * two.total
+
+
+def test_the_route_is_turned_round_to_reach_a_must_do_on_its_only_day(db):
+    stock(db, [*town(), *town("Brill"), supplier("activity", "Cattle Fair", 0, hours="Sa 09:00-13:00")])
+    it = built(db, destinations=["Ashby", "Brill"], nights=4, must_do=["Cattle Fair"])
+    assert cities(it) == ["Brill", "Ashby"]
+    assert "must_do" not in to_fix(it)

@@ -1,5 +1,7 @@
 """One day while it is being filled. Whether something fits is always the scheduler's answer."""
 
+from collections.abc import Iterator
+
 from itinerary.planners.catalog.market import Candidate
 from itinerary.trips.brief import Meal
 from itinerary.trips.itinerary import Item, Stop
@@ -63,10 +65,12 @@ class Diary:
         self.order, self.sights = self._bare, []
 
     def has_room_for(self, sight: Candidate) -> bool:
-        return self._with_sight(sight) is not None
+        slot = self._probe(sight)
+        return any(start_times(way) for order in self._orders_for(sight) for way in insertions(order, slot))
 
     def add(self, sight: Candidate) -> bool:
-        order = self._with_sight(sight)
+        slot = self._probe(sight)
+        order = next(filter(None, (self._with(order, slot) for order in self._orders_for(sight))), None)
         if order:
             self.order = order
             self.sights.append(sight)
@@ -102,13 +106,11 @@ class Diary:
         neighbours = self.order[max(0, at_meal - 1) : at_meal + 2]
         return [slot.item for slot in neighbours if slot.item.kind == "activity"]
 
-    def _with_sight(self, sight: Candidate) -> list[Slot] | None:
-        slot = self._probe(sight)
-        order = self._with(self.order, slot)
-        if order is None and sight.covers and not self.sights and "lunch" in self.meals:
+    def _orders_for(self, sight: Candidate) -> Iterator[list[Slot]]:
+        yield self.order
+        if sight.covers and not self.sights and "lunch" in self.meals:
             # A must-do that takes the whole day is worth a lunch on the way.
-            return self._with([other for other in self.order if other is not self.meals["lunch"][1]], slot)
-        return order
+            yield [slot for slot in self.order if slot is not self.meals["lunch"][1]]
 
     def _with(self, order: list[Slot], slot: Slot) -> list[Slot] | None:
         ways = insertions(order, slot) if slot.starts and slot.stretches else ()

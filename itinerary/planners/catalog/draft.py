@@ -16,8 +16,6 @@ from itinerary.trips.itinerary import Day, Itinerary, Place, Stop
 from itinerary.trips.open_slots import open_stay
 from itinerary.trips.schedule import MEAL_MINUTES, schedule
 
-_SURELY_BY_DAY_MINUTES = 360
-
 
 class Draft:
     def __init__(self, market: Market, origin: Place | None, stops: list[Stop], *, thrifty: bool) -> None:
@@ -25,18 +23,17 @@ class Draft:
         self.it = it = _outline(market, origin, stops)
         self.transport, self.transport_spares = plan_legs(market, it, thrifty=thrifty)
         it.items += self.transport
-        if any((leg.duration_minutes or 0) > _SURELY_BY_DAY_MINUTES or leg.source == "open" for leg in self.transport):
-            schedule(it)  # A long leg may turn out to take a night.
+        schedule(it)  # A long leg may turn out to take a night.
         transfers = [] if thrifty else list(plan_transfers(market, it))
         self.transport += transfers
         it.items += transfers
         provided = slept(it.items)
-        self.hotels: dict[Slot, tuple[Stop, Stay]] = {
-            hotel_slot(market, stop, stay): (stop, stay)
-            for stop in stops
-            for stay in stays_within(stop.check_in, stop.nights, provided)
-            if market.remit.covers("hotels", stay.check_in)
-        }
+        self.hotels: dict[Slot, tuple[Stop, Stay]] = {}
+        for stop in stops:
+            for stay in stays_within(stop.check_in, stop.nights, provided):
+                if market.remit.covers("hotels", stay.check_in):
+                    earlier = sum(other.city == stop.city for other, _ in self.hotels.values())
+                    self.hotels[hotel_slot(market, stop, stay, earlier)] = stop, stay
         it.items += [open_stay(stop.city, stay.check_in, stay.nights) for stop, stay in self.hotels.values()]
         self.diaries = {date: Diary(day) for date, day in schedule(it).items() if date in market.brief.dates}
         for diary in self.diaries.values():
@@ -50,7 +47,7 @@ class Draft:
 
     def meal_slots(self) -> dict[Slot, tuple[Stop, Diary, Meal]]:
         """As the days stand now."""
-        slots = {}
+        slots: dict[Slot, tuple[Stop, Diary, Meal]] = {}
         for diary in self.diaries.values():
             today = {
                 self._tables[stop.check_in].slot(diary, meal): (stop, diary, meal)

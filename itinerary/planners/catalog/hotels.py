@@ -37,7 +37,8 @@ def stays_within(check_in: dt.date, nights: int, provided: set[dt.date]) -> list
     return [Stay(run[0], len(run)) for run in runs]
 
 
-def hotel_slot(market: Market, stop: Stop, stay: Stay) -> Slot:
+def hotel_slot(market: Market, stop: Stop, stay: Stay, earlier: int) -> Slot:
+    """`earlier` counts the stays before this one in the same city, to whose hotel the party may come back."""
     pool = market.pool(stop, "hotel")
     usual, pull = _usual_price(market, pool)
     options = []
@@ -52,10 +53,13 @@ def hotel_slot(market: Market, stop: Stop, stay: Stay) -> Slot:
                 - 0.1 * min(hotel.km_out, 30)
                 - (pull * dearness if dearness > 0 else -0.5 * dearness)
                 - 0.5 * (price is None)
-                - 5 * (unpriced + hotel.stale + _ignores_the_wish(market, stay, price))
+                - 5 * (unpriced + hotel.stale)
+                - 8 * market.remit.goes_against_the_wish("hotel", stay.check_in, None, price)
             )
             doubtful = unpriced or hotel.stale
-            options.append(Option(hotel, f"{stay.check_in}", cost, _NIGHT_IN_MEALS * stay.nights * worth, doubtful))
+            options.append(
+                Option(hotel, f"{hotel.key} {earlier}", cost, _NIGHT_IN_MEALS * stay.nights * worth, doubtful)
+            )
     return Slot(options)
 
 
@@ -71,15 +75,6 @@ def _usual_price(market: Market, pool: Pool) -> tuple[float, float]:
     if market.has_budget and "mid" not in style and not market.remit.revision:
         return market.remit.money * _SHARE_OF_THE_BUDGET / market.brief.nights, 0.2
     return pool.price_at(0.65 if is_romantic(market.brief) else 0.4), 1.1
-
-
-def _ignores_the_wish(market: Market, stay: Stay, price: float | None) -> bool:
-    """Cheaper and better are measured against the hotel that is there now."""
-    steer = market.remit.steering.price
-    now = next((i for i in market.remit.replaced if i.kind == "hotel" and i.date == stay.check_in), None)
-    if not steer or now is None or now.total is None:
-        return False
-    return price is None or steer * (price - float(now.total)) <= 0
 
 
 class CheapestBeds:

@@ -11,7 +11,7 @@ from typing import get_args
 
 from itinerary.planners.catalog.remit import Remit
 from itinerary.planners.library import Library
-from itinerary.planners.ranking import is_named_by, meets_needs, merit
+from itinerary.planners.ranking import interests_met, is_named_by, meets_needs, merit
 from itinerary.planners.renown import mentions
 from itinerary.planners.sample.gazetteer import split_place
 from itinerary.planners.traits import is_for_evenings, traits_of
@@ -23,7 +23,7 @@ from itinerary.trips.pricing import sell_price
 from itinerary.trips.schedule import MEAL_MINUTES
 
 # Of each kind in each city, this many of the best and as many of the cheapest are looked at; more on a long trip.
-POOL_SIZE = 150
+POOL_SIZE = 100
 _SIGHTS_AROUND_THE_CENTRE = 15
 _NEIGHBOURS_READ = 2000
 _WISHED = 1.5
@@ -37,7 +37,8 @@ class Candidate:
     price: float | None  # For the party, on the first date of the trip on which it has one.
     covers: int = 0  # A bit for each wanted cuisine, must-do or wish that it meets.
     stale: bool = False  # The agent asked for something else.
-    km_out: float = 0
+    km_out: float = 0  # From the centre.
+    interests: list[str] = field(default_factory=list)  # Those of the brief that it meets.
 
     @cached_property
     def traits(self) -> frozenset[str]:
@@ -74,6 +75,7 @@ class Market:
         self.library = library
         self.has_budget = remit.money < math.inf
         self._namesakes = namesakes
+        self._minds_prices = self.has_budget or remit.steering.price < 0
         self._plain_brief = remit.brief.model_copy(update={"must_do": []})
         self._visited = [item for item in remit.kept if item.kind in ("meal", "activity") and item.source != "open"]
         self._stale = {self.key(item) for item in remit.replaced} if remit.wants_others else set()
@@ -128,7 +130,7 @@ class Market:
 
     @property
     def has_namesakes(self) -> bool:
-        keys = [c.key for (*_, kind), pool in self._pools.items() if kind != "hotel" for c in pool.candidates]
+        keys = [c.key for pool in self._pools.values() for c in pool.candidates]
         return len(set(keys)) < len(keys)
 
     def _gather(self, place: Place, kind: SupplierKind) -> Pool:
@@ -154,7 +156,10 @@ class Market:
         if kind != "hotel":
             self._mark_wishes(candidates, kind)
         prices = sorted(candidate.price for candidate in candidates if candidate.price is not None)
-        return Pool(self._worth_a_look(candidates), prices)
+        pool = Pool(self._worth_a_look(candidates), prices)
+        for candidate in pool.candidates if kind == "activity" else ():
+            candidate.interests = interests_met(self.brief, candidate.supplier)
+        return pool
 
     def _first_price(self, supplier: Supplier) -> float | None:
         dates = (date for date in self.brief.dates if supplier.tariff_on(date)) if supplier.tariffs else iter(())
@@ -186,9 +191,9 @@ class Market:
             candidate.covers |= self._bits.setdefault(wish, 1 << len(self._bits))
 
     def _worth_a_look(self, candidates: list[Candidate]) -> list[Candidate]:
-        size = max(POOL_SIZE, 5 * self.brief.nights)
+        size = max(POOL_SIZE, 4 * self.brief.nights)
         by_price = sorted(candidates, key=lambda c: math.inf if c.price is None else c.price)
         unlike = {(c.covers, c.supplier.min_nights): c for c in reversed(by_price)}
         best = heapq.nlargest(size, candidates, key=lambda c: c.merit - 0.05 * c.km_out)
-        chosen = dict.fromkeys([*best, *by_price[:size], *unlike.values()])
+        chosen = dict.fromkeys([*best, *by_price[: size * self._minds_prices], *unlike.values()])
         return sorted(chosen, key=lambda c: -c.merit)

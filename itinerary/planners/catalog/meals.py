@@ -38,6 +38,7 @@ class Tables:
         brief = self._brief
         tastes = traits_in(" ".join([brief.lodging.style, *brief.interests]))
         keen = is_romantic(brief) or bool(tastes & {"luxury", "food", "dining"})
+        self._treat_thrift = 0.15 if market.has_budget or "luxury" in tastes else 0.6
         self._likes_a_treat = keen and min(brief.child_ages, default=18) >= 12 and brief.travellers < _LARGE_PARTY
 
     def slot(self, diary: Diary, meal: Meal) -> Slot:
@@ -94,12 +95,13 @@ class Tables:
         worth = (
             restaurant.merit
             - _STARS_A_KM[meal] * _km_out_of_the_way(restaurant, meal, neighbours)
-            - (0.15 if treat else 0.9) * max(0, dearness - 0.2)
+            - (self._treat_thrift if treat else 0.9) * max(0, dearness - 0.2)
             - 0.25 * (meal == "dinner") * min(1, max(0, -dearness))
             - 0.3 * (price is None)
             + 1.5 * self._market.remit.steering.price * dearness
             + (0.6 if treat else -0.6) * ("dining" in restaurant.traits and "fine" in restaurant.traits)
             - 5 * (wrong_meal + unpriced + restaurant.stale)
+            - 8 * self._market.remit.goes_against_the_wish("meal", diary.date, meal, price)
         )
         if not serves:
             worth += _CAFE[meal] * ("cafe" in restaurant.traits) + _BAR[meal] * ("nightlife" in restaurant.traits)

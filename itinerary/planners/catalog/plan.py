@@ -10,23 +10,19 @@ from itinerary.planners.catalog.market import Market
 from itinerary.planners.catalog.notes import notes_for
 from itinerary.planners.catalog.remit import Remit
 from itinerary.planners.catalog.route import route
-from itinerary.planners.catalog.search import best_floor, floor_of, is_better
+from itinerary.planners.catalog.search import best_floor, floor_of
 from itinerary.planners.catalog.writing import items_of, spares_of
 from itinerary.planners.library import Library
 from itinerary.planners.pieces import SECTION_OF, DayStub, Order, Piece, Skeleton
 from itinerary.trips.itinerary import Item
 
-_NEAR_MISS = 0.2
+_LONGEST_REVERSED = 21
+_NEAR_MISS = 0.5
 
 
 def plan(order: Order, library: Library) -> tuple[Skeleton, list[Piece]]:
     remit = Remit(order, library)
-    floor = _search(Market(remit, library))
-    within_reach = any(floor.flaws) or 0 < floor.shortfall < floor.cost * _NEAR_MISS
-    if within_reach and floor.draft.market.has_namesakes:
-        # Two branches of one chain are a last resort.
-        second = _search(Market(remit, library, namesakes=True))
-        floor = second if is_better(second, floor) else floor
+    floor = _search(remit, library)
     draft, filling = floor.draft, fill(floor)
     items = items_of(draft, filling)
     spares = spares_of(draft, filling, items)
@@ -59,12 +55,23 @@ def plan(order: Order, library: Library) -> tuple[Skeleton, list[Piece]]:
     return skeleton, pieces
 
 
-def _search(market: Market) -> Floor:
-    brief, revision = market.brief, market.remit.revision
+def _search(remit: Remit, library: Library) -> Floor:
+    """When the best plan falls short, it tries the route backwards, and two branches of one chain."""
+    brief, revision, market = remit.brief, remit.revision, Market(remit, library)
     if revision and not revision.reroute:
         return floor_of(market, revision.base.origin, revision.base.stops)
-    origin = place_named(brief.origin, market.library) if brief.origin else None
-    return best_floor(market, origin, route(brief, market.library, [i for i in market.remit.kept if i.locked]))
+    origin = place_named(brief.origin, library) if brief.origin else None
+    visits = route(brief, library, [item for item in remit.kept if item.locked])
+    best = best_floor(market, origin, visits)
+    others = (
+        [(market, visits[::-1])] if len(visits) > 1 and not remit.kept and brief.nights <= _LONGEST_REVERSED else []
+    )
+    others += [(Market(remit, library, namesakes=True), visits)] if market.has_namesakes else []
+    for other_market, other_visits in others:
+        if any(best.flaws) or 0 < best.shortfall < best.cost * _NEAR_MISS:
+            other = best_floor(other_market, origin, other_visits)
+            best = min(best, other, key=lambda floor: (floor.flaws, floor.shortfall > 0))
+    return best
 
 
 def _give_id(item: Item) -> None:

@@ -7,10 +7,10 @@ from itinerary.planners.booked import booked_items
 from itinerary.planners.catalog.destinations import place_named
 from itinerary.planners.catalog.steering import Steering
 from itinerary.planners.library import Library
-from itinerary.planners.pieces import SECTION_OF, Order, Section
-from itinerary.trips.brief import Brief
+from itinerary.planners.pieces import SECTION_OF, Order, Revision, Section
+from itinerary.trips.brief import Brief, Meal
 from itinerary.trips.budget import counts_against_budget
-from itinerary.trips.itinerary import Item
+from itinerary.trips.itinerary import Item, ItemKind
 from itinerary.trips.pricing import is_charged
 
 _ROOM_FOR_BETTER = 2
@@ -22,7 +22,7 @@ class Remit:
         self.brief = order.brief
         self.revision = revision = order.revision
         self.steering = Steering.of(revision.wish if revision else "")
-        self._scopes = {(s.section, date) for s in revision.scopes for date in s.dates} if revision else None
+        self._scopes = _meant_scopes(revision, self.steering) if revision else None
         items = revision.base.items if revision else _booked(order.brief, library)
         if revision and revision.reroute:
             ids = {item.id for item in (*items, *revision.base.parked)}
@@ -33,6 +33,7 @@ class Remit:
         kept = {item.id for item in self.kept}
         self.replaced = [item for item in items if item.id not in kept]
         self.wants_others = bool(revision and revision.needs_approval)
+        self._present = {(item.kind, item.date, item.meal): item.total for item in self.replaced}
         self.money = self._money_left()
 
     def covers(self, section: Section, date: dt.date) -> bool:
@@ -44,6 +45,11 @@ class Remit:
     @property
     def covers_extras(self) -> bool:
         return not self.revision or any(scope.section == "extras" for scope in self.revision.scopes)
+
+    def goes_against_the_wish(self, kind: ItemKind, date: dt.date, meal: Meal | None, price: float | None) -> bool:
+        """Cheaper and better are measured against what is there now."""
+        now = self._present.get((kind, date, meal)) if self.steering.price else None
+        return now is not None and (price is None or self.steering.price * (price - float(now)) < 0)
 
     def _spent_on(self, items: list[Item]) -> float:
         return float(
@@ -63,6 +69,13 @@ class Remit:
             return left
         # The agent will see the new price before accepting it, and may have gone over the budget on purpose.
         return max(left, self._spent_on(self.replaced) * (_ROOM_FOR_BETTER if self.steering.price > 0 else 1))
+
+
+def _meant_scopes(revision: Revision, steering: Steering) -> set[tuple[Section, dt.date]]:
+    """Asked of a whole stop, "a cheaper hotel" leaves its days alone, and "slower" its hotel and its train."""
+    scopes = {(scope.section, date) for scope in revision.scopes for date in scope.dates}
+    meant = {scope for scope in scopes if scope[0] in steering.sections}
+    return meant if meant and revision.needs_approval and not revision.reroute else scopes
 
 
 def _booked(brief: Brief, library: Library) -> list[Item]:

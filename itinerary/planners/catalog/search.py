@@ -56,10 +56,6 @@ def floor_of(market: Market, origin: Place | None, stops: list[Stop]) -> Floor:
     return floor
 
 
-def is_better(floor: Floor, other: Floor) -> bool:
-    return _rank(floor) < _rank(other)
-
-
 def _rank(floor: Floor) -> tuple[tuple[int, ...], float]:
     return floor.flaws, floor.shortfall
 
@@ -141,7 +137,7 @@ class _Splits:
         return misfit, cost
 
     def _measure_days(self, index: int, nights: int) -> tuple[float, float]:
-        place, shortage, cost = self._visits[index].place, 0, 0.0
+        place, shortage, cost = self._visits[index].place, 0.0, 0.0
         for pool, needed in (
             (self._market.pool(place, "restaurant"), (nights - 1) * self._meals),
             (self._market.pool(place, "activity"), nights - 1),

@@ -3,14 +3,14 @@
 import datetime as dt
 import math
 from collections import Counter
+from itertools import islice
 
 from itinerary.planners.catalog.choosing import Option, Slot
 from itinerary.planners.catalog.diary import DUSK, Diary
 from itinerary.planners.catalog.grouping import km_apart, minutes_for_sights, regroup, sameness, sorts_of, suits_day
 from itinerary.planners.catalog.market import Candidate, Market
-from itinerary.planners.ranking import interests_met
 from itinerary.trips.hours import open_spans
-from itinerary.trips.itinerary import Stop
+from itinerary.trips.itinerary import Item, Stop
 from itinerary.trips.needs import SIGHTS_A_DAY
 from itinerary.trips.schedule.slots import visit_minutes
 
@@ -23,6 +23,7 @@ _MUST = 10.0
 _STALE = 4.0
 _TEDIUM = 0.08  # Without ratings to go by, each sight of a sort already seen is a little less welcome.
 _WORTH_AN_EVENING = {"relaxed": 4.3, "balanced": 3.8, "full": 3.5}
+_COMPANIONS_WEIGHED = 120
 _TRIES = 25
 
 
@@ -34,7 +35,7 @@ def sight_cost(market: Market, stop: Stop, sight: Candidate, date: dt.date) -> f
 
 def cheapest_sights(market: Market, stop: Stop, diary: Diary) -> Slot:
     """The options for the one sight that a day cannot do without."""
-    options = []
+    options: list[Option] = []
     needed = diary.day.is_full and not diary.has_sight
     pool = market.pool(stop, "activity").candidates
     for sight in sorted(pool, key=lambda sight: (not sight.covers, sight.price is None, sight.price or 0)):
@@ -68,7 +69,7 @@ class SightPlanner:
         self.spent += sight_cost(self._market, stop, sight, diary.date)
         self.covered |= sight.covers
         self.used.add(sight.key)
-        self._interests.update(interests_met(self._brief, sight.supplier))
+        self._interests.update(sight.interests)
         self._sorts.update(sorts_of(sight))
         if sight.after_dark:
             self._evenings.add(diary.date)
@@ -132,7 +133,7 @@ class SightPlanner:
         worths = {}
         for sight in pool.candidates:
             if sight.key not in self.used and sight.key not in self._set_aside:
-                times = [self._interests[interest] for interest in interests_met(self._brief, sight.supplier)]
+                times = [self._interests[interest] for interest in sight.interests]
                 worths[sight] = (
                     sight.merit
                     + (0.6 if 0 in times else -0.08 * min(min(times, default=0), 6))
@@ -164,32 +165,29 @@ class SightPlanner:
         return None
 
     def _accompany(self, stop: Stop, diary: Diary, worths: dict[Candidate, float], quota: int) -> None:
-        while len(diary.by_day) < quota:
-            suited = {
-                sight: worth + fit
-                for sight, worth in worths.items()
-                if sight.key not in self.used and (fit := self._fit(diary, sight)) is not None
-            }
-            ranked = sorted(suited, key=lambda sight: -suited[sight])
-            affordable = [sight for sight in ranked if self._affords(stop, sight, diary.date)][:_TRIES]
-            if not any(self.give(stop, diary, sight) for sight in affordable):
+        while len(others := diary.by_day) < quota:
+            left = (sight for sight in worths if sight.key not in self.used and not sight.after_dark)
+            affordable = (sight for sight in left if self._affords(stop, sight, diary.date))
+            fits = {sight: self._fit(diary, others, sight) for sight in islice(affordable, _COMPANIONS_WEIGHED)}
+            suited = (
+                sight
+                for sight in sorted(fits, key=lambda sight: -worths[sight] - fits[sight])
+                if fits[sight] > -math.inf
+                and (self._is_owed(sight) or suits_day(self._market, diary, [*others, sight.probe], sight))
+            )
+            if not any(self.give(stop, diary, sight) for sight in islice(suited, _TRIES)):
                 return
 
-    def _fit(self, diary: Diary, sight: Candidate) -> float | None:
-        """What the sight gains or loses by joining this day, or None when it should not."""
-        if sight.after_dark:
-            return None
-        if self._is_owed(sight):
-            return _MUST
-        others = diary.by_day
-        if not suits_day(self._market, diary, [*others, sight.probe], sight):
-            return None
+    def _fit(self, diary: Diary, others: list[Item], sight: Candidate) -> float:
+        """The stars that the sight gains or loses by joining these."""
         hops = [km_apart(sight.supplier, other) for other in others] or [sight.km_out / 2]
-        if min(hops) > _FARTHEST_HOP_KM:
-            return None
+        is_near = min(hops) <= _FARTHEST_HOP_KM
+        if self._is_owed(sight):
+            # A far must-do waits for a day of its own; what finds none is fitted in at the end.
+            return _MUST if is_near else -math.inf
         hop = (min(hops) + sum(hops) / len(hops)) / 2
         alike = sum(sameness(sight, other) for other in diary.sights) * (1.4 if self._brief.child_ages else 1)
-        return -0.45 * min(hop, 2) - 0.2 * max(0, hop - 2) - alike
+        return -0.45 * min(hop, 2) - 0.2 * max(0, hop - 2) - alike if is_near else -math.inf
 
     def _evening_fit(self, diary: Diary, sight: Candidate) -> float | None:
         young = min(self._brief.child_ages, default=18)
@@ -199,7 +197,7 @@ class SightPlanner:
         if (young < 18 and "nightlife" in sight.traits) or (spans and spans[-1][1] <= DUSK):
             return None
         in_a_row = sum(diary.date + dt.timedelta(days) in self._evenings for days in (-1, 1))
-        in_a_row *= not interests_met(self._brief, sight.supplier)
+        in_a_row *= not sight.interests
         busy = max(0, sum(map(visit_minutes, diary.by_day)) / minutes_for_sights(self._market, diary) - 0.7)
         return (
             -2 * busy

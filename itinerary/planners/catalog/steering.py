@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
+from itinerary.planners.pieces import Section
 from itinerary.planners.traits import known_traits, traits_in, traits_of
 from itinerary.trips.listing import Listing
 from itinerary.trips.places import fold
@@ -11,6 +12,12 @@ _CHEAPER = ("cheaper", "cheap", "less expensive", "too expensive", "affordable",
 _BETTER = ("better", "nicer", "upgrade", "luxury", "luxurious", "fancier", "special", "splurge", "more expensive")
 _SLOWER = ("slower", "slow", "relaxed", "relaxing", "quieter", "lighter", "easier", "rest", "too much", "too busy")
 _FULLER = ("fuller", "busier", "packed", "more to do", "more sights", "more things", "more activities")
+_SECTION_WORDS: dict[Section, frozenset[str]] = {
+    "hotels": traits_in("hotel room accommodation lodging"),
+    "restaurants": traits_in("restaurant meal lunch dinner breakfast"),
+    "transport": traits_in("transport journey transfer train flight fly bus coach"),
+    "days": traits_in("sight activity activities"),
+}
 _NEGATIONS = {"no", "not", "without", "fewer", "less", "skip", "avoid", "drop", "remove"}
 _WORDS_NEGATED = 3
 
@@ -42,6 +49,15 @@ class Steering:
             wanted=traits_in(" ".join(wanted)),
             unwanted=traits_in(" ".join(unwanted)),
         )
+
+    @property
+    def sections(self) -> set[Section]:
+        """Those that the wish is about."""
+        words = self.wanted | self.unwanted
+        named = {section for section, names in _SECTION_WORDS.items() if words & names}
+        if self.pace or "days" in named or (not named and known_traits(" ".join(words))):
+            return named | {"days", "restaurants"}  # Lunch follows the sights.
+        return named or {"days", "restaurants", "hotels"}
 
     def asks_for(self, listing: Listing) -> frozenset[str]:
         """The words of the wish that the listing meets. Its name counts when it is given whole."""

@@ -1,7 +1,9 @@
 """Turning what was chosen into items, in the order of the day, with second choices beside them."""
 
 import datetime as dt
+import math
 from collections.abc import Iterator
+from itertools import islice
 from typing import Any
 
 from itinerary.planners.catalog.choosing import Slot
@@ -15,6 +17,7 @@ from itinerary.trips.schedule.clock import at
 from itinerary.trips.schedule.ordering import in_best_order
 from itinerary.trips.schedule.writing import write
 
+_STAND_INS = 10
 _SPARE_HOTELS = 2
 _SPARE_SIGHTS = 5
 _SPARES_FOR_EACH_MEAL = 2
@@ -29,7 +32,13 @@ def items_of(draft: Draft, filling: Filling) -> list[Item]:
         elif not slot.optional:
             meals[diary.date].append(open_meal(stop.city, diary.date, meal))
     for date, diary in draft.diaries.items():
-        new += _in_order(diary, [*meals[date], *_sights(diary)], new)
+        bare = diary.day
+        visits = _in_order(diary, [*meals[date], *_sights(diary)], new)
+        stand_ins = _stand_ins(draft, filling, diary) if diary.sights and bare.is_full else iter(())
+        while all(visit.kind != "activity" for visit in visits) and (sight := next(stand_ins, None)):
+            diary.day, diary.sights = bare, [sight]
+            visits = _in_order(diary, [*meals[date], *_sights(diary)], new)
+        new += visits
     for item in new:
         item.start = item.end = None
     return new
@@ -75,6 +84,16 @@ def _stays(draft: Draft, filling: Filling) -> Iterator[Item]:
             yield _item(filling.choice[slot].candidate, "hotel", stay.check_in, nights=stay.nights)
         else:
             yield open_stay(stop.city, stay.check_in, stay.nights)
+
+
+def _stand_ins(draft: Draft, filling: Filling, diary: Diary) -> Iterator[Candidate]:
+    """For a day whose long visit fits with each of its restaurants, but not with all of them."""
+    used = {sight.key for other in draft.diaries.values() for sight in other.sights}
+    used |= {option.key for option in filling.choice.values()}
+    dearest = sum(sight.price or 0 for sight in diary.sights) if draft.market.has_budget else math.inf
+    pool = draft.market.pool(diary.day.stop, "activity").candidates if diary.day.stop else []
+    unused = (sight for sight in pool if sight.key not in used and not sight.after_dark)
+    yield from islice((sight for sight in unused if (sight.price or 0) <= dearest), _STAND_INS)
 
 
 def _sights(diary: Diary) -> list[Item]:
