@@ -78,5 +78,5 @@ def everyone(db: Connection) -> list[Agent]:
     return [Agent(**row._mapping) for row in db.execute(people)]
 
 
-def change(db: Connection, agent_id: str, **columns: Any) -> None:
+def change(db: Connection, /, agent_id: str, **columns: Any) -> None:
     db.execute(update(agents).where(agents.c.id == agent_id).values(columns))

@@ -23,5 +23,5 @@ def add(db: Connection, email: str, address: str, *, keep_seconds: float) -> Non
     db.execute(insert(sign_in_tries).values(email=email, address=address, at=NOW))
 
 
-def forget(db: Connection, **matching: str) -> None:
+def forget(db: Connection, /, **matching: str) -> None:
     db.execute(delete(sign_in_tries).filter_by(**matching))

@@ -3,12 +3,15 @@
 from dataclasses import dataclass
 from typing import Any
 
-from sqlalchemy import ColumnElement, Connection, Row, delete, func, select, update
+from sqlalchemy import ColumnElement, Connection, Row, delete, func, select, true, update
 
 from itinerary.store.agents import Agent
 from itinerary.store.jobs import ACTIVE, jobs
 from itinerary.store.trips import trips
 from itinerary.trips.places import fold
+
+# A trip's short columns, and `job_status` of its latest job.
+Line = Row[*tuple[Any, ...]]
 
 PAGE_SIZE = 25
 _MAX_WORDS = 8
@@ -19,7 +22,7 @@ VIEWS: dict[str, tuple[ColumnElement[bool], ColumnElement[Any]]] = {
     "all": (~_column.archived, _NEWEST),
     "replies": (_column.unread_replies > 0, _NEWEST),
     "due": (~_column.archived & _column.next_due.is_not(None), _column.next_due.asc()),
-    "archived": (_column.archived, _NEWEST),
+    "archived": (_column.archived == true(), _NEWEST),
 }
 _LATEST_STATUS = select(jobs.c.status).where(jobs.c.trip_id == _column.id).order_by(jobs.c.created_at.desc()).limit(1)
 _LINE = select(
@@ -30,7 +33,7 @@ _LINE = select(
 
 @dataclass(frozen=True)
 class Page:
-    lines: list[Row[Any]]  # A trip's short columns, and the status of its latest job.
+    lines: list[Line]
     has_more: bool
 
 
@@ -57,9 +60,11 @@ def last_brief_for(db: Connection, agent: Agent, client: str) -> dict[str, Any] 
     """The brief of this agent's newest trip for a client of that name."""
     if not fold(client):
         return None
-    query = select(_column.client, _column.brief).where(_column.brief.is_not(None), *_matching(agent, client))
-    rows = db.execute(query.order_by(_NEWEST).limit(PAGE_SIZE))
-    return next((row.brief for row in rows if fold(row.client) == fold(client)), None)
+    # The searched text starts with the client's name.
+    named = _column.search.startswith(fold(client[:120])) & _column.archived.in_([False, True])
+    ids = db.scalars(select(_column.id).where(named, *_matching(agent, "")).order_by(_NEWEST).limit(PAGE_SIZE)).all()
+    rows = db.execute(select(_column.client, _column.brief).where(_column.id.in_(ids)).order_by(_NEWEST))
+    return next((row.brief for row in rows if row.brief and fold(row.client) == fold(client)), None)
 
 
 def counts_by_agent(db: Connection) -> dict[str, int]:

@@ -54,7 +54,10 @@ trips = Table(
     Column("updated_at", Double, nullable=False, default=NOW),
     Column("answers", JSON, nullable=False, default=dict),  # The questionnaire's fields, as typed.
     Column("brief", JSON(none_as_null=True)),  # As last submitted.
-    Index(None, "agent_id", "archived", "updated_at"),
+    # Each view of the list is searched in an index alone: the rows are wide.
+    Index("ix_trips_newest", "agent_id", "archived", "updated_at", "search", "id"),
+    Index("ix_trips_due", "agent_id", "archived", "next_due", "search", "id"),
+    Index("ix_trips_replies", "agent_id", "unread_replies", "updated_at"),
 )
 
 
@@ -106,14 +109,15 @@ def owned(db: Connection, agent: Agent, trip_id: str) -> Trip | None:
     return trip if trip and trip.agent_id in agent.owner_ids else None
 
 
-def change(db: Connection, trip_id: str, **columns: Any) -> None:
+def change(db: Connection, /, trip_id: str, **columns: Any) -> None:
     db.execute(_CHANGE, {"trip_id": trip_id, **columns})
 
 
 def labels(client: str, cities: list[str], title: str = "") -> dict[str, Any]:
     """The columns by which the list names and finds a trip."""
     route = " · ".join(cities)
-    return {"title": title, "client": client, "route": route, "search": fold(f"{title} {client} {route}")}
+    search = fold(f"{client[:120]} {title[:120]} {route}")[:600]  # PostgreSQL limits the size of an index entry.
+    return {"title": title, "client": client, "route": route, "search": search}
 
 
 def brief_columns(brief: Brief) -> dict[str, Any]:

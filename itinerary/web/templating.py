@@ -8,13 +8,15 @@ from functools import lru_cache
 from typing import Any
 
 from babel.dates import format_timedelta
-from flask import Flask, current_app, request
+from flask import Flask, request
 from markupsafe import Markup
 
 from itinerary.config import STATIC
 from itinerary.trips.money import show_money
 from itinerary.web.current import agent
 
+_ABOUT_TRIPS = ("trip", "questionnaire", "progress")
+# Label, endpoint, and whether it is for admins alone.
 _SECTIONS = (
     ("Trips", "trip_list.index", False),
     ("Catalog", "catalog.index", False),
@@ -65,14 +67,11 @@ def counted(number: int, one: str, many: str = "") -> str:
 
 
 def _sections() -> list[tuple[str, str, bool]]:
-    here = request.endpoint or ""
-    if here.partition(".")[0] not in ("catalog", "agency", "ops", "auth", ""):
-        here = "trip_list"
-    return [
-        (label, endpoint, endpoint.partition(".")[0] == here.partition(".")[0])
-        for label, endpoint, for_admins in _SECTIONS
-        if (agent().is_admin or not for_admins) and endpoint in current_app.view_functions
-    ]
+    """The masthead's links, and whether each is the one that the page belongs to."""
+    part = request.blueprints[-1] if request.blueprints else ""
+    here = "trip_list" if part in _ABOUT_TRIPS else part
+    shown = (section for section in _SECTIONS if agent().is_admin or not section[2])
+    return [(label, endpoint, endpoint.startswith(f"{here}.")) for label, endpoint, _ in shown]
 
 
 @lru_cache

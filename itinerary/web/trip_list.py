@@ -1,11 +1,9 @@
 """The list of trips, and what can be done to a trip as a whole."""
 
 import datetime as dt
-from typing import Any
 
 from flask import Blueprint, flash, render_template, request, url_for
 from flask.typing import ResponseReturnValue
-from sqlalchemy import Row
 
 from itinerary.accounts import people
 from itinerary.config import UserError
@@ -26,7 +24,7 @@ _BUILD_STATES = {
 }
 
 
-def state_of(line: Row[Any]) -> tuple[str, str]:
+def state_of(line: trip_list.Line) -> tuple[str, str]:
     """A label and its tone."""
     if not line.version:
         return _BUILD_STATES.get(line.job_status, ("Draft", ""))

@@ -76,7 +76,7 @@ class TestWithAModel:
         workbook = workbook_of(page, tmp_path)
         assert workbook.sheetnames[:2] == ["Overview", "Day by day"]
         text = " ".join(str(cell) for sheet in workbook for row in sheet.values for cell in row)
-        assert all(part in text for part in ("Sample Travel", "Sample family", "Sample Air 1", "Porto"))
+        assert all(part in text.lower() for part in ("sample travel", "sample family", "sample air 1", "porto"))
 
     def test_a_failure_ends_the_polling_and_the_build_can_be_tried_again(self, page, model):
         httpx.post(f"{model.address}/script", json=[{"kind": "bad_key", "piece": "hotels*"}], trust_env=False)

@@ -47,7 +47,7 @@ class _Fields(HTMLParser):
 def forms(response):
     """For each form in the page's main part, where it goes and what it would send."""
     parser = _Fields()
-    parser.feed(response.text.partition("<main")[2])
+    parser.feed(response.text.rpartition("<main")[2])
     return [(action or response.request.path, form) for action, form in zip(parser.actions, parser.forms, strict=True)]
 
 

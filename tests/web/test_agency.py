@@ -12,6 +12,7 @@ from itinerary.cli.users import users
 from itinerary.config import UserError
 from itinerary.store import agency, agents, jobs, trips, versions
 from tests.conftest import finish_jobs
+from tests.services import environment
 from tests.web.conftest import PASSWORD, build_trip
 from tests.web.pages import errors, fields, send, words
 from tests.web.test_progress import submitted
@@ -165,8 +166,11 @@ def test_a_rate_that_is_impossible_or_ambiguous_is_refused(admin, typed):
 
 
 def test_the_command_line_adds_a_first_admin_and_resets_a_password(runtime, stranger):
+    settings = runtime.settings
+    env = environment(data_dir=settings.data_dir, database_url=settings.database_url, secret_key=runtime.secret_key)
+
     def run(*arguments):
-        return CliRunner().invoke(users, arguments, env={"ITINERARY_DATA_DIR": str(runtime.settings.data_dir)})
+        return CliRunner().invoke(users, arguments, env=env)
 
     page = send(stranger, stranger.get(path_of(run("add", "first@example.com").output)), password=PASSWORD)
     assert runtime.db.read(agents.by_email, "first@example.com").is_admin and "has no name yet" in page.text

@@ -1,9 +1,10 @@
 import datetime as dt
 import html
 import re
+import time
 
 import pytest
-from sqlalchemy import event
+from sqlalchemy import event, update
 
 from itinerary.builds.submit import submit
 from itinerary.store import agents, jobs, trips
@@ -25,6 +26,10 @@ def poll_address(page):
 
 def run_one_stage(runtime, job):
     runtime.runner.start(runtime.db.read(jobs.get, job.id).ticket, "command").result(30)
+
+
+def set_columns(runtime, **columns):
+    runtime.db.write(lambda db: db.execute(update(jobs.jobs).values(columns)))
 
 
 @pytest.fixture
@@ -84,11 +89,23 @@ def test_a_control_meant_for_an_earlier_build_does_nothing(runtime, admin, job, 
 
 
 def test_a_failure_says_what_happened_and_stops_the_polling(runtime, admin, job, page):
-    runtime.db.write(jobs._change, job.id, jobs.ACTIVE, status="failed", error="The key was <refused>.")
+    set_columns(runtime, status="failed", error="The key was <refused>.")
     fragment = admin.get(poll_address(page), headers=HTMX)
     assert all(text in words(fragment) for text in ("The key was <refused>.", "Try again", job.id))
     assert poll_address(fragment) is None and fragment.headers["HX-Reswap"] == "outerHTML"
     assert "Build the itinerary" in admin.get(f"/trips/{job.trip_id}/review").text
+
+
+def test_a_long_wait_says_why_and_for_how_long(runtime, admin, page):
+    set_columns(runtime, admitted=True, not_before=time.time() + 120, note="The provider asked us to slow down.")
+    assert "slow down. The next try is in about 2 minutes." in words(admin.get(poll_address(page), headers=HTMX))
+
+
+def test_a_revision_has_the_same_page_and_can_be_cancelled(runtime, admin, trip):
+    page = send(admin, admin.get(f"/trips/{trip.id}/questions/4"), nights="5")
+    assert "Planning a change" in words(page)
+    cancelled = words(send(admin, page, action="cancel"))
+    assert "Back to the trip" in cancelled and "Change the answers" not in cancelled
 
 
 def test_a_waiting_build_shows_its_place(runtime, admin, job):

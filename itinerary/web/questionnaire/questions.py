@@ -47,7 +47,7 @@ QUESTIONS = (
     Question(2, "occasion", "Occasion", "What is the occasion?", readers.occasion, ("occasion",)),
     Question(3, "where", "Where", "Where would they like to go?", readers.where, ("destinations",), optional=False),
     Question(4, "when", "When", "When, and for how long?", readers.when, ("start_date", "nights"), optional=False),
-    Question(5, "booked", "Already booked", "Where do they start, and what is booked?", readers.booked, ("origin",)),
+    Question(5, "booked", "Already booked", "From where, and what is booked?", readers.booked, ("origin",)),
     Question(
         6, "budget", "Budget", "What is the budget?", readers.budget,
         ("budget", "currency", "budget_for", "includes_flights", "markup"),
@@ -57,7 +57,7 @@ QUESTIONS = (
         ("style", "rooms", "more_needs"), ("needs",),
     ),
     Question(
-        8, "interests", "Interests", "What do they love, and what must they do?", readers.interests,
+        8, "interests", "Interests", "What do they love to do?", readers.interests,
         ("more_interests", "must_do"), ("interests",),
     ),
     Question(9, "pace", "Pace", "How full should the days be?", readers.pace, ("pace", "earliest_start")),

@@ -1,0 +1,37 @@
+import pytest
+
+from itinerary.planners.sample.gazetteer import find_place
+from itinerary.trips.brief import Brief
+from itinerary.trips.brief_checks import problems
+
+
+def fields_at_fault(*booked):
+    brief = Brief(adults=2, destinations=["Tokyo"], start_date="2031-03-28", nights=5, booked=booked)
+    return [(problem.row, problem.field) for problem in problems(brief, find_place)]
+
+
+def flight(city, start, to_city, end, **zones):
+    return {"kind": "transport", "city": city, "to_city": to_city, "start": start, "end": end, **zones}
+
+
+@pytest.mark.parametrize(
+    ("booking", "fields"),
+    [
+        (flight("Osaka", "2031-04-02T18:10", "Los Angeles", "2031-04-02T12:30"), []),
+        (flight("Los Angeles", "2031-03-28T10:00", "Tokyo", "2031-03-28T15:00"), ["end"]),
+        (flight("Los Angeles", "2031-03-26T23:00", "Tokyo", "2031-03-28T05:00"), []),
+        (flight("Tokyo", "2031-03-29T10:00", "Kyoto", "2031-03-29T10:00"), ["end"]),
+        (flight("Tokyo", "2030-03-29T10:00", "Kyoto", "2030-03-29T12:00"), ["start"]),
+        (flight("Tokyo", "2031-03-29T10:00", "Kyoto", "9999-12-31T23:00"), ["end"]),
+        (flight("Nowhere", "2031-03-28T10:00", "Elsewhere", "2031-03-28T12:00"), ["zone", "to_zone"]),
+        (flight("Nowhere", "2031-03-28T10:00", "Tokyo", "2031-03-28T12:00", zone="Asia/Seoul"), []),
+    ],
+)
+def test_a_journey_is_judged_by_the_zone_at_each_end(booking, fields):
+    assert fields_at_fault(booking) == [(0, field) for field in fields]
+
+
+def test_a_stay_lies_within_the_trips_nights():
+    stays = [("2031-03-28", 5), ("2031-03-27", 2), ("2031-04-01", 2), ("2031-04-02", 1)]
+    booked = [{"kind": "hotel", "name": "Inn", "city": "Tokyo", "start": day, "nights": n} for day, n in stays]
+    assert fields_at_fault(*booked) == [(1, "start"), (2, "nights"), (3, "start")]
