@@ -35,7 +35,9 @@ def assemble(order: Order, skeleton: Skeleton, pieces: list[Piece], current: Iti
     if is_new_route:
         _add_open_slots(it)
     _leave_home_in_time(it, kept)
-    mend(it, fresh={item.id for item in it.items} - kept)
+    # An agent who asks for a fuller day or a grander hotel must not see code undo it.
+    tolerated = ("pace", "over_budget") if revision and revision.wish else ()
+    mend(it, {item.id for item in it.items} - kept, tolerated)
     if revision:
         drop_stale_mentions(it, (current or revision.base).items)
     del it.parked[:-_MOST_PARKED]

@@ -46,11 +46,13 @@ def connections(it: Itinerary, days: dict[dt.date, DayPlan]) -> Connections:
     def at_a_stop(city: str) -> bool:
         return any(same_town(city, stop.city) for stop in it.stops)
 
-    early = [leg for leg in waiting if first.check_in - _HOME_JOURNEY <= leg.date <= first.check_in]
+    landed = max([first.check_in, *(leg.date for leg in _around(first.check_in, waiting))])
+    early = [leg for leg in waiting if first.check_in - _HOME_JOURNEY <= leg.date <= landed]
     if any(arrival_date(leg) >= first.check_in and not same_town(leg.city, first.city) for leg in early):
         found.inbound = [leg for leg in early if not same_town(leg.city, first.city)]
     waiting = _without(waiting, found.inbound)
-    late = [leg for leg in waiting if last.check_out <= arrival_date(leg) <= last.check_out + _HOME_JOURNEY]
+    set_off = min([last.check_out, *map(arrival_date, _around(last.check_out, waiting))])
+    late = [leg for leg in waiting if set_off <= arrival_date(leg) <= last.check_out + _HOME_JOURNEY]
     if any(leg.date <= last.check_out and not same_town(leg.to_city, last.city) for leg in late):
         found.outbound = [leg for leg in late if not same_town(leg.to_city, last.city)]
     found.strays = _without(waiting, found.outbound)
@@ -80,13 +82,18 @@ def _day_trip(day: DayPlan) -> list[Item]:
     own = [journey for journey in day.journeys if journey.date == day.date == arrival_date(journey)]
     home = day.stop.city if day.stop else ""
     comes_back = len(own) > 1 and same_town(own[0].city, home) and same_town(own[-1].to_city, home)
-    return own if comes_back else [journey for journey in own if role_of(journey) == "excursion"]
+    if comes_back:
+        return own
+    excursions = [journey for journey in own if role_of(journey) == "excursion"]
+    # On a day of moving on, half a day trip is not worth completing.
+    is_round = excursions and same_town(excursions[0].city, excursions[-1].to_city)
+    return excursions if is_round or not day.changes_stop else []
 
 
 def _day_trip_gaps(day: DayPlan, trip: list[Item], stop: Place) -> list[Gap]:
     if trip:
         home = next((place for place in day.places if same_town(place.city, trip[0].city)), stop)
-        base = home if day.has_leg else stop
+        base = stop if day.is_full else home
         return _gaps(base.city, trip, base.city, day.date, "excursion")
     if day.journeys or not day.is_full:
         return []

@@ -171,6 +171,11 @@ def test_a_flight_into_another_town_needs_a_way_to_the_first_stop():
     assert "from Porto to Lisbon" in finding(it, "no_journey").message
 
 
+def test_an_overnight_flight_may_be_met_by_a_train_the_next_day():
+    landing = flight("Boston", "Porto", 1, "21:00", "08:00", end_date=day(2))
+    assert trip(landing, journey("Porto", "Lisbon", 2), hotel(number=2, nights=2)).ready
+
+
 @pytest.mark.parametrize(
     ("wish", "name", "matches"),
     [

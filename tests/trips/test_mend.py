@@ -1,3 +1,5 @@
+import time
+
 import pytest
 
 from itinerary.config import UserError
@@ -50,6 +52,15 @@ def test_a_six_hour_train_and_three_sights_do_not_share_a_day():
     assert codes(it) == []
     assert sum(one.date == day(3) for one in sights) <= 1
     assert all(one.start for one in sights)
+
+
+def test_a_hopelessly_crowded_trip_is_thinned_in_a_moment():
+    crowd = [sight(f"Sight {day}x{number}", day, duration_minutes=200) for day in range(1, 21) for number in range(25)]
+    it = trip(hotel(nights=20), *crowd, route=(("Lisbon", 20),))
+    started = time.process_time()
+    mend(it)
+    assert time.process_time() - started < 3
+    assert (codes(it), len(it.items) + len(it.parked)) == ([], 501)
 
 
 def test_a_hotel_with_a_longer_minimum_gives_way_to_one_that_takes_the_stay():

@@ -47,6 +47,18 @@ def daytime_sights(day: DayPlan) -> list[Item]:
     return [item for item in day.of_kind("activity") if not is_evening(item)]
 
 
+def beyond_the_pace(day: DayPlan) -> list[Item]:
+    """The sights that are too many, the least needed first."""
+
+    def worth(sight: Item) -> tuple[bool, bool, bool, bool, float, int]:
+        is_wanted = any(is_must_do(wish, sight) for wish in day.brief.must_do)
+        has_time = sight.start is not None
+        return sight.status == "booked", sight.locked, is_wanted, has_time, sight.rating or 0, -sight.position
+
+    sights, most = daytime_sights(day), SIGHTS_A_DAY[day.brief.pace]
+    return sorted(sights, key=worth)[:-most] if len(sights) > most else []
+
+
 def missing_meals(day: DayPlan) -> list[Meal]:
     """Meals are owed on whole days at a stop, unless a long outing runs through one."""
     if not day.is_full:
@@ -105,20 +117,10 @@ def _open_slot(item: Item) -> Finding:
 
 
 def _pace(day: DayPlan) -> Findings:
-    sights, most = daytime_sights(day), SIGHTS_A_DAY[day.brief.pace]
-    if len(sights) > most:
-        least_needed = max(
-            sights,
-            key=lambda item: (
-                item.status != "booked",
-                not item.locked,
-                not any(is_must_do(wish, item) for wish in day.brief.must_do),
-                -(item.rating or 0),
-                item.position,
-            ),
-        )
-        message = f"{on(day.date)} has {len(sights)} sights; a {day.brief.pace} pace has {most}."
-        yield about(least_needed, "warning", "pace", f"{message} {least_needed.name} could go.", MOVE)
+    if extra := beyond_the_pace(day):
+        most = SIGHTS_A_DAY[day.brief.pace]
+        message = f"{on(day.date)} has {most + len(extra)} sights; a {day.brief.pace} pace has {most}."
+        yield about(extra[0], "warning", "pace", f"{message} {extra[0].name} could go.", MOVE)
 
 
 def _zigzag(day: DayPlan) -> Findings:

@@ -58,15 +58,22 @@ def _clashes(day: DayPlan) -> Findings:
         start = minute_of(item.start) + DAY * (item.date - day.date).days
         is_journey = travel.is_journey(item)
         stretch += is_journey
-        if previous and (is_journey or travel.is_fixed(item) or travel.is_fixed(previous)):
+        if previous and (any(map(travel.is_fixed, (previous, item))) or (is_journey and travel.is_journey(previous))):
             yield from _clash(previous, item, start - busy_until, day)
         stretches = day.stretches_of(item) if item.kind in ("meal", "activity") else None
         if stretches and stretch not in stretches:
             message = f"The party is not in {item.city} at {item.start:%H:%M}, when {item.name} starts."
             yield fault(item, "wrong_time", message, RETIME)
-        end = start + (travel.clock_minutes(item) if is_journey else visit_minutes(item))
+        end = start + (travel.clock_minutes(item) if is_journey else _minutes_taken(item))
         if is_journey or previous is None or end > busy_until:
             previous, busy_until = item, end
+
+
+def _minutes_taken(visit: Item) -> int:
+    """The scheduler may have cut it short to fit the opening hours."""
+    if visit.start is None or visit.end is None or visit.kind == "hotel":
+        return visit_minutes(visit)
+    return (minute_of(visit.end) - minute_of(visit.start)) % DAY
 
 
 def _clash(first: Item, second: Item, minutes: int, day: DayPlan) -> Findings:

@@ -1,6 +1,7 @@
 """Repair by code, for a whole build or for one finding."""
 
 from collections import Counter
+from collections.abc import Container
 
 from itinerary.config import UserError
 from itinerary.trips.itinerary import Finding, Itinerary
@@ -15,22 +16,25 @@ _TURNS = {
     "strays": {"stray_journey", "avoided_transport"},
     "frame": {"no_journey", "extra_nights"},
     "unsuitable": {"too_young", "not_accessible", "diet_unmet", "repeat"},
+    "pace": {"pace"},
     "days": set(),
     "holes": {"no_bed", "no_meal", "must_do"},
     "money": {"over_budget"},
 }
 
 
-def mend(it: Itinerary, fresh: set[str] | None = None) -> None:
+def mend(it: Itinerary, fresh: set[str] | None = None, tolerated: Container[str] = ()) -> None:
     """Moves, swaps or parks what does not fit, and settles. Locked items are never touched.
 
     With `fresh`, only the items of those ids may change, and their days are put in their best order.
+    Findings of the tolerated codes are left to the agent.
     """
     bench = Workbench(it, kept=frozenset(item.id for item in it.items if fresh is not None and item.id not in fresh))
     settle(it, frozenset(item.date for item in it.items if fresh and item.id in fresh and item.kind != "hotel"))
     tries: Counter[str] = Counter()
     for _ in range(_MOST_ROUNDS):
         due = [finding for finding in it.findings if tries[finding.key] < _MOST_TRIES and _is_mendable(finding, bench)]
+        due = [finding for finding in due if finding.code not in tolerated]
         # A day that is still too full must not be let off by the lenient rules for an agent's own order.
         crowded = {finding.date for finding in due if finding.code == "no_time" and finding.date}
         for turn in _TURNS:
@@ -60,7 +64,8 @@ def _is_mendable(finding: Finding, bench: Workbench) -> bool:
     if finding.code not in REMEDIES or finding.code in BY_AGENT_ONLY or finding.key in bench.it.accepted:
         return False
     item = bench.item(finding.item_id)
-    return item is None or bench.may_change(item)
+    # Of two that are the same, the other one may be free to go.
+    return item is None or bench.may_change(item) or finding.code == "repeat"
 
 
 def _turn_of(finding: Finding) -> str:

@@ -15,7 +15,7 @@ _MOST_DAYS_TRIED = 6
 
 def move(bench: Workbench, item: Item, *, may_trade: bool) -> bool:
     """Trades days with an item of its kind, which leaves no hole, or else goes to a day that has room."""
-    days = list(_other_days(bench, item))
+    days = [] if bench.is_spent else list(_other_days(bench, item))
     if may_trade:
         for day in days:
             for other in _alike(bench, item, day):

@@ -10,13 +10,14 @@ from itinerary.trips.connections import connections
 from itinerary.trips.itinerary import Finding, Item
 from itinerary.trips.mend import moves, spares
 from itinerary.trips.mend.workbench import Workbench
-from itinerary.trips.needs import SIGHTS_A_DAY, has_tag
+from itinerary.trips.needs import has_tag
 from itinerary.trips.open_slots import open_journey, open_meal, open_sight, open_stay
 from itinerary.trips.pricing import price
 from itinerary.trips.schedule.days import nights_of, same_town
 from itinerary.trips.schedule.travel import is_fixed, role_of
 
 Remedy = Callable[[Workbench, Finding], None]
+_MOST_MOVED_FROM_A_DAY = 3
 
 
 def _for_item(remedy: Callable[[Workbench, Item], None]) -> Remedy:
@@ -48,7 +49,7 @@ def _find_time(bench: Workbench, item: Item) -> None:
         bench.note_change(item)
     elif item.source == "open":
         bench.remove(item)
-    elif item.kind == "meal" or not bench.days[item.date].has_leg:
+    elif item.kind == "meal" or bench.days[item.date].is_full:
         _relocate(bench, item)
     else:
         _lighten(bench, item)
@@ -70,14 +71,12 @@ def _lighten(bench: Workbench, item: Item) -> None:
 
 
 def _slow_down(bench: Workbench, item: Item) -> None:
-    date, sight = item.date, item
-    while True:
+    day = bench.days[item.date]
+    going = [sight for sight in content.beyond_the_pace(day) if bench.may_change(sight)]
+    for sight in going[:-_MOST_MOVED_FROM_A_DAY]:
+        bench.park(sight)
+    for sight in going[-_MOST_MOVED_FROM_A_DAY:]:
         _lighten(bench, sight)
-        sights = content.daytime_sights(bench.days[date])
-        spare_time = [other for other in sights if bench.may_change(other) and not bench.is_must_do(other)]
-        if len(sights) <= SIGHTS_A_DAY[bench.it.brief.pace] or not spare_time:
-            return
-        sight = min(reversed(spare_time), key=lambda other: other.rating or 0)
 
 
 def _replace(bench: Workbench, item: Item) -> None:
@@ -89,9 +88,11 @@ def _replace(bench: Workbench, item: Item) -> None:
 
 
 def _drop_repeat(bench: Workbench, item: Item) -> None:
-    _replace(bench, item)
-    if not item.locked:
-        bench.it.parked.pop()
+    same = [other for other in bench.it.items if not other.hidden and content.identity(other) == content.identity(item)]
+    second = next((other for other in (item, *same) if bench.may_change(other)), None)
+    if second and len(same) > 1:
+        _replace(bench, second)
+        bench.it.parked[:] = [other for other in bench.it.parked if other is not second or other.locked]
 
 
 def _try_another(bench: Workbench, item: Item) -> None:

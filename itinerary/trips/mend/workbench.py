@@ -8,9 +8,11 @@ from itinerary.trips.checks.content import fulfils
 from itinerary.trips.itinerary import Finding, Item, Itinerary
 from itinerary.trips.mentions import stop_mentioning
 from itinerary.trips.schedule.days import DayPlan, plan_days
-from itinerary.trips.schedule.ordering import in_best_order
+from itinerary.trips.schedule.ordering import without_room
 from itinerary.trips.schedule.slots import opening_spans
 from itinerary.trips.settle import settle
+
+_TRIALS_A_DAY = 20
 
 
 @dataclass
@@ -21,6 +23,7 @@ class Workbench:
     by_agent: bool = False
     touched: set[dt.date] = field(default_factory=set)
     _days: dict[dt.date, DayPlan] | None = None
+    _trials: int = 0
     _changed: set[str] = field(default_factory=set)
 
     @property
@@ -28,6 +31,11 @@ class Workbench:
         if self._days is None:
             self._days = plan_days(self.it)
         return self._days
+
+    @property
+    def is_spent(self) -> bool:
+        """A hopeless plan must not take minutes: past this point, items are parked without a search for other days."""
+        return self._trials > _TRIALS_A_DAY * len(self.it.days)
 
     @property
     def has_changed(self) -> bool:
@@ -66,10 +74,9 @@ class Workbench:
         trial = day.holding([*others, item.model_copy(update={"date": date, "timed": False, "start": None})])
         if not trial.stretches_of(trial.items[-1]):
             return False
-        left_out = {slot.item.id for slot in in_best_order(trial).left_out if slot.item.kind != "hotel"}
-        return item.id not in left_out and (
-            not left_out or left_out <= {slot.item.id for slot in in_best_order(day.holding(others)).left_out}
-        )
+        self._trials += 1
+        left_out = without_room(trial)
+        return item.id not in left_out and (not left_out or left_out <= without_room(day.holding(others)))
 
     def add(self, item: Item) -> None:
         taken = {other.id for other in (*self.it.items, *self.it.parked)}

@@ -35,13 +35,8 @@ def in_given_order(day: DayPlan) -> Timetable:
 
 def in_best_order(day: DayPlan) -> Timetable:
     """Inserts each item where it costs least, the most important first, then gives each a second look."""
-    slots = slots_of(day)
-    frame = _frame(slots)
-    wanted = sorted((slot for slot in slots if slot not in frame), key=lambda slot: _importance(slot, day))
-    table = _insert_all(frame, wanted)
-    if table.left_out and len(wanted) <= _MOST_SLOTS_SEARCHED:
-        retried = _insert_all(frame, sorted(wanted, key=lambda slot: slot not in table.left_out))
-        table = retried if set(retried.left_out) < set(table.left_out) else table
+    frame, wanted = _frame_and_rest(day)
+    table = _fill(frame, wanted)
     for slot in wanted[:_MOST_SLOTS_SEARCHED]:
         if slot in table.order:
             table.order = (
@@ -51,6 +46,25 @@ def in_best_order(day: DayPlan) -> Timetable:
     given = sorted(table.order, key=lambda slot: slot.item.position)
     if [slot for slot in given if slot in frame] == frame:
         table.order = cheapest(iter([given, table.order])) or table.order
+    return table
+
+
+def without_room(day: DayPlan) -> set[str]:
+    """The ids of what even the best order leaves with no time. A check-in needs none."""
+    return {slot.item.id for slot in _fill(*_frame_and_rest(day)).left_out if slot.item.kind != "hotel"}
+
+
+def _frame_and_rest(day: DayPlan) -> tuple[list[Slot], list[Slot]]:
+    slots = slots_of(day)
+    frame = _frame(slots)
+    return frame, sorted((slot for slot in slots if slot not in frame), key=lambda slot: _importance(slot, day))
+
+
+def _fill(frame: list[Slot], wanted: list[Slot]) -> Timetable:
+    table = _insert_all(frame, wanted)
+    if table.left_out and len(wanted) <= _MOST_SLOTS_SEARCHED:
+        retried = _insert_all(frame, sorted(wanted, key=lambda slot: slot not in table.left_out))
+        return retried if set(retried.left_out) < set(table.left_out) else table
     return table
 
 

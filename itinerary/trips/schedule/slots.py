@@ -27,6 +27,7 @@ EVENING = at(17, 30)
 _LAST_DAYLIGHT = at(19, 30)
 _USUAL_CLOSING = at(18, 30)
 _FROM_TRANSFER = 15
+_FRESHENING_UP = 45  # After a night on board.
 
 
 @dataclass(slots=True, eq=False)
@@ -112,8 +113,9 @@ def _attach_transfers(day: DayPlan, journeys: list[Slot]) -> set[int]:
     if day.date == day.brief.start_date:
         ends.reverse()  # A transfer that names no town is at the trip's end of the journey, not at home.
     attached = set()
-    for transfer in day.items if ends else ():
-        if travel.role_of(transfer) == "transfer" and (met := [end for end in ends if _can_meet(transfer, *end)]):
+    transfers = [item for item in day.items if travel.role_of(item) == "transfer"]
+    for transfer in sorted(transfers, key=lambda item: (not travel.is_fixed(item), not item.locked, item.id)):
+        if met := [end for end in ends if _can_meet(transfer, *end)]:
             slot, leaving = max(met, key=lambda end: _names_town(transfer, *end))
             ends.remove((slot, leaving))
             setattr(slot, "transfer_before" if leaving else "transfer_after", transfer)
@@ -151,7 +153,7 @@ def _time_journey(slot: Slot, day: DayPlan, *, slow: bool, lenient: bool) -> Non
         (visit_minutes(transfer) + _FROM_TRANSFER if transfer else into_town) + 10 * slow
         for transfer in (slot.transfer_before, slot.transfer_after)
     )
-    slot.lead, slot.tail = before + to_terminal, after + from_terminal
+    slot.lead, slot.tail = before + to_terminal, after + from_terminal + _FRESHENING_UP * (item.date < day.date)
     if item.start is not None and (travel.is_fixed(item) or item.date < day.date):
         slot.pin(minute_of(item.start) + DAY * (item.date - day.date).days)
     elif (transfer := slot.transfer_before) and transfer.start is not None and travel.is_fixed(transfer):
