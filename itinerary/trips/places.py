@@ -51,6 +51,7 @@ def country_code(text: str) -> str | None:
     return next(filter(None, found), None)
 
 
+@lru_cache(maxsize=500)
 def country_name(code: str) -> str:
     return str(Locale("en").territories.get(code, code))
 
