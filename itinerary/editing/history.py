@@ -23,6 +23,7 @@ _SUMMARY_CHARACTERS = 160
 class Edited(NamedTuple):
     summary: str
     itinerary: Itinerary
+    version: int
 
 
 def load(database: Database, trip: Trip, number: int | None = None) -> Itinerary:
@@ -40,12 +41,11 @@ def apply(database: Database, trip: Trip, edit: Edit) -> Edited:
     before, items_before = itinerary.model_dump_json(), [item.model_copy() for item in itinerary.items]
     summary = shorten(edit(itinerary), _SUMMARY_CHARACTERS, placeholder="…")
     if (after := itinerary.model_dump_json()) == before:
-        return Edited("Nothing changed", itinerary)
+        return Edited("Nothing changed", itinerary, trip.version)
     itinerary = _readable(after)
     drop_stale_mentions(itinerary, items_before)
     settle(itinerary)
-    database.write(versions.add, trip.id, itinerary, summary, after=trip.version)
-    return Edited(summary, itinerary)
+    return Edited(summary, itinerary, database.write(versions.add, trip.id, itinerary, summary, after=trip.version))
 
 
 def undoable(db: Connection, trip: Trip) -> versions.Version | None:

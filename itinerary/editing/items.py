@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from itinerary.config import UserError
+from itinerary.trips.hours import open_spans
 from itinerary.trips.itinerary import Item, ItemKind, Itinerary
 from itinerary.trips.listing import Listing
 from itinerary.trips.schedule.days import plan_days
@@ -74,8 +75,11 @@ def describe(item: Item, changes: Mapping[str, Any]) -> None:
         item.latitude, item.longitude, item.area, item.zone = None, None, "", ""
     if "to_city" in changes:
         item.to_zone = ""
-    if changes.get("hours") and "hours" not in item.verified:
-        item.verified.append("hours")
+    if "hours" in changes:
+        # The agent vouches for hours that they type, but only readable ones can be checked against the plan.
+        item.verified = [fact for fact in item.verified if fact != "hours"]
+        if open_spans(item.hours, item.date, item.country) is not None:
+            item.verified.append("hours")
     if item.status != "booked":
         item.plan_moved_to = None
 

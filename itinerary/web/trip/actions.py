@@ -19,7 +19,7 @@ from itinerary.web.current import db, runtime
 from itinerary.web.forms import whole_number
 from itinerary.web.trip import tabs
 
-Action = Callable[[Trip, str], str]
+Action = Callable[[Trip, str], str | history.Edited]
 
 
 def act(trip_id: str) -> Response:
@@ -38,7 +38,7 @@ def act(trip_id: str) -> Response:
 
 
 def _editing(edit: Callable[[Itinerary, str], str]) -> Action:
-    return lambda trip, subject: history.apply(db(), trip, lambda it: edit(it, subject)).summary
+    return lambda trip, subject: history.apply(db(), trip, lambda it: edit(it, subject))
 
 
 def _save_to_catalog(trip: Trip, item_id: str) -> str:

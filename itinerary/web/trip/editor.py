@@ -9,6 +9,7 @@ from werkzeug import Response
 
 from itinerary.config import UserError
 from itinerary.editing import history
+from itinerary.editing.history import Edited
 from itinerary.store import versions
 from itinerary.store.trips import Trip
 from itinerary.store.versions import StaleVersion, Version
@@ -32,9 +33,9 @@ class Subject:
     it: Itinerary
     of: str
 
-    def apply(self, form: Form, edit: history.Edit) -> str:
+    def apply(self, form: Form, edit: history.Edit) -> Edited:
         check(form)
-        return history.apply(db(), self.trip, edit).summary
+        return history.apply(db(), self.trip, edit)
 
 
 def _nothing(*_: object) -> dict[str, Any]:
@@ -45,8 +46,7 @@ def _nothing(*_: object) -> dict[str, Any]:
 class Editor:
     """Its markup is templates/trip/forms/NAME.html."""
 
-    # Returns what to tell the agent, or an answer that leaves the page.
-    save: Callable[[Subject, Form], str | Response]
+    save: Callable[[Subject, Form], str | Edited]  # Returns what to tell the agent.
     shown: Callable[[Subject], dict[str, str]] = _nothing  # The fields, as the form opens.
     context: Callable[[Subject, Form], dict[str, Any]] = _nothing
     minds_version: bool = True
@@ -84,7 +84,7 @@ def _submit(name: str, editor: Editor, subject: Subject) -> Response:
     except UserError as refusal:
         form.refuse(WHOLE_FORM, str(refusal))
         return _render(name, editor, subject, form, owned_trip(trip.id).version)
-    return tabs.updated(trip.id, said, anchor=f"at-{subject.of}") if isinstance(said, str) else said
+    return tabs.updated(trip.id, said, anchor=f"at-{subject.of}")
 
 
 def _conflict(name: str, editor: Editor, subject: Subject, form: Form, opened_at: int) -> Response:

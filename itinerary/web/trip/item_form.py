@@ -4,6 +4,7 @@ from typing import Any, cast
 
 from itinerary.config import UserError
 from itinerary.editing import choices, items
+from itinerary.editing.history import Edited
 from itinerary.trips.itinerary import Item, ItemKind
 from itinerary.trips.pricing import sell_price
 from itinerary.web.current import runtime
@@ -35,7 +36,7 @@ def _item_context(subject: Subject, form: Form) -> dict[str, Any]:
     return {"item": item, "is_new": _is_new(subject), "currencies": currencies}
 
 
-def _save_item(subject: Subject, form: Form) -> str:
+def _save_item(subject: Subject, form: Form) -> Edited:
     item = _item(subject)
     changes = item_fields.changes(form, item, subject.it)
     if not _is_new(subject):
@@ -59,7 +60,7 @@ def _choices_context(subject: Subject, form: Form) -> dict[str, Any]:
     return {"item": slot, "is_new": _is_new(subject), "choices": priced}
 
 
-def _save_choice(subject: Subject, form: Form) -> str:
+def _save_choice(subject: Subject, form: Form) -> Edited:
     if "choice" not in form.values:
         raise NotSaved  # A search.
     slot, library = _item(subject), choices.library_of(runtime())
@@ -73,7 +74,7 @@ def _move_context(subject: Subject, form: Form) -> dict[str, Any]:
     return {"item": items.find(subject.it.items + subject.it.parked, subject.of)}
 
 
-def _save_move(subject: Subject, form: Form) -> str:
+def _save_move(subject: Subject, form: Form) -> Edited:
     chosen = form.read("date", one_of(words.day_options(subject.it)))
     if not chosen:
         raise UserError("Choose one of the trip's days.")

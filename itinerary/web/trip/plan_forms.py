@@ -8,6 +8,7 @@ from itinerary.builds.proposal import proposed
 from itinerary.config import UserError
 from itinerary.editing import checklist, findings, revising, texts
 from itinerary.editing.differences import differences
+from itinerary.editing.history import Edited
 from itinerary.planners.pieces import Section
 from itinerary.trips.itinerary import Finding, Itinerary
 from itinerary.web.current import db, runtime
@@ -22,7 +23,7 @@ def _text_shown(subject: Subject) -> dict[str, str]:
     return {"title": getattr(part, "title", ""), "summary": part.summary}
 
 
-def _save_text(subject: Subject, form: Form) -> str:
+def _save_text(subject: Subject, form: Form) -> Edited:
     title = form.text("title", required="" if subject.of else "Give the trip a title.", limit=NAME_CHARACTERS)
     summary = form.text("summary")
     return subject.apply(form, lambda it: texts.reword(it, subject.of, title, summary))
@@ -32,7 +33,7 @@ def _note_shown(subject: Subject) -> dict[str, str]:
     return checklist.find_note(subject.it, subject.of).model_dump(exclude={"edited"}) if subject.of else {}
 
 
-def _save_note(subject: Subject, form: Form) -> str:
+def _save_note(subject: Subject, form: Form) -> Edited:
     title = form.text("title", required="Give the note a heading.", limit=NAME_CHARACTERS)
     text = form.text("text", required="Write the note.")
     return subject.apply(form, lambda it: checklist.write_note(it, subject.of, title, text))
@@ -45,7 +46,7 @@ def _task_shown(subject: Subject) -> dict[str, str]:
     return fields.texts(text=task.text, due=task.due, owner=task.owner)
 
 
-def _save_task(subject: Subject, form: Form) -> str:
+def _save_task(subject: Subject, form: Form) -> Edited:
     text = form.text("text", required="Say what is to be done.", limit=1000)
     due = form.read("due", calendar_date)
     owner = cast(Literal["client", "agent"], form.read("owner", one_of(words.OWNERS), required="Choose one of these."))
@@ -60,7 +61,7 @@ def _verify_context(subject: Subject, form: Form) -> dict[str, Any]:
     return {"doubted": [(item, by_item[item.id]) for item in subject.it.items if item.id in by_item]}
 
 
-def _save_verify(subject: Subject, form: Form) -> str:
+def _save_verify(subject: Subject, form: Form) -> Edited:
     ticked = {finding.key for finding in subject.it.to_verify if finding.key in form.values}
     if not ticked:
         raise UserError("Tick the facts that you have checked.")

@@ -6,6 +6,7 @@ from flask import render_template, request
 from werkzeug import Response
 
 from itinerary.editing import history
+from itinerary.editing.history import Edited
 from itinerary.planners.checklist import refresh_checklist
 from itinerary.trips import pricing
 from itinerary.trips.itinerary import Itinerary
@@ -27,7 +28,7 @@ def try_price(trip_id: str) -> str | Response:
     return render_template("trip/_sums.html", it=it, unsaved=saved != (it.payable, it.cost), **tabs.sums(it))
 
 
-def _save(subject: Subject, form: Form) -> str:
+def _save(subject: Subject, form: Form) -> Edited:
     def edit(it: Itinerary) -> str:
         quote_fields.read_into(it, form)
         check(form)

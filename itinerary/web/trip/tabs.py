@@ -12,6 +12,7 @@ from werkzeug import Response
 from itinerary.builds.progress import progress
 from itinerary.editing import history, revising
 from itinerary.editing.differences import differences
+from itinerary.editing.history import Edited
 from itinerary.store import jobs, links, replies, versions
 from itinerary.store.trips import Trip
 from itinerary.trips import pricing
@@ -64,12 +65,15 @@ def show(trip_id: str) -> str:
     return render_template("trip/show.html", **_workspace(built_trip(trip_id)))
 
 
-def updated(trip_id: str, said: str, *, anchor: str | None = None, status: int = 200) -> Response:
+def updated(trip_id: str, said: str | Edited, *, anchor: str | None = None, status: int = 200) -> Response:
     """The answer to a change. A status other than 200 says that `said` is a refusal."""
+    summary = said if isinstance(said, str) else said.summary
     if not is_htmx():
-        flash(said or "Planning the change", "good" if status == 200 else "bad")
+        flash(summary or "Planning the change", "good" if status == 200 else "bad")
         return redirect(address(trip_id, anchor if status == 200 else None), 303)
-    page = render_template("trip/_trip.html", said=said, refused=status != 200, **_workspace(owned_trip(trip_id)))
+    trip = owned_trip(trip_id)
+    it = said.itinerary if isinstance(said, Edited) and said.version == trip.version else None
+    page = render_template("trip/_trip.html", said=summary, refused=status != 200, **_workspace(trip, it))
     return make_response(page, status, _PATCH_THE_PAGE)
 
 
@@ -94,8 +98,8 @@ def compare(trip_id: str) -> str:
     return render_template("trip/compare.html", first=first, last=last, found=found, **frame(trip, new))
 
 
-def _workspace(trip: Trip) -> dict[str, Any]:
-    it = history.load(db(), trip)
+def _workspace(trip: Trip, it: Itinerary | None = None) -> dict[str, Any]:
+    it = it or history.load(db(), trip)
     common = _revision(trip, it) | sums(it) | {"undoable": db().read(history.undoable, trip)}
     return common | _TAB_CONTENTS.get(current_tab(), _items)(trip, it)
 
@@ -114,12 +118,13 @@ def _items(trip: Trip, it: Itinerary) -> dict[str, Any]:
     # A flight that leaves the evening before, or a booking that stayed when the trip moved.
     days |= {date: Day(date=date, city="") for date in items_on if date not in days}
     findings_of: defaultdict[str, list[Finding]] = defaultdict(list)
-    for finding in it.findings:
+    for finding in it.to_fix:
         findings_of[finding.item_id].append(finding)
     return {
         "days": [days[date] for date in sorted(days)],
         "items_on": items_on,
         "findings_of": findings_of,
+        "doubted": {finding.item_id for finding in it.to_verify},
         "unverified": Counter(finding.fact for finding in it.to_verify),
     }
 

@@ -3,6 +3,7 @@
 import datetime as dt
 
 from itinerary.trips.itinerary import Finding, Item, Itinerary
+from itinerary.trips.needs import food_needs
 from itinerary.web.forms import currency_options
 from itinerary.web.templating import day
 
@@ -51,23 +52,14 @@ def day_options(it: Itinerary, also: dt.date | None = None) -> dict[str, str]:
 
 
 def caption(item: Item) -> str:
-    if item.kind == "meal":
-        return MEALS.get(item.meal or "", "Meal")
+    """What a row says before the item's source."""
+    details = {"meal": [MEALS.get(item.meal or "", "")], "hotel": [item.quantity]}.get(item.kind, [])
     if item.kind == "transport":
         route = f"{item.city} to {item.to_city}" if item.to_city not in ("", item.city) else ""
         arrives = f"arrives {day(item.end_date, True, False)}" if item.end_date else ""
-        return " · ".join(filter(None, (item.mode.capitalize(), "" if route in item.name else route, arrives)))
-    return item.quantity if item.kind == "hotel" else "Adults only" if item.adults_only else ""
-
-
-def actions(item: Item, in_day: bool) -> list[tuple[str, str]]:
-    """The one-click actions in an item's menu, with their labels."""
-    offered = [("earlier", "Move earlier"), ("later", "Move later")] if in_day else []
-    if item.source != "open":
-        offered.append(("show", "Show to the client") if item.hidden else ("hide", "Hide from the client"))
-        offered.append(("save", "Update it in the catalog" if item.source == "catalog" else "Save to the catalog"))
-        offered.append(("park", "Park for later"))
-    return [*offered, ("remove", "Remove")]
+        details = [item.mode.capitalize(), "" if route in item.name else route, arrives]
+    details += ["Adults only" if item.adults_only else "", item.area, item.confirmation and f"Ref. {item.confirmation}"]
+    return "".join(f"{detail} · " for detail in details if detail)
 
 
 def remedy(finding: Finding, it: Itinerary) -> tuple[str, str, str] | None:
@@ -78,6 +70,17 @@ def remedy(finding: Finding, it: Itinerary) -> tuple[str, str, str] | None:
     if item.source == "open":
         return "choose", item.id, "Fill it"
     return "item", item.id, "Set a price" if finding.code == "unpriced" else "Edit it"
+
+
+def claim(finding: Finding, item: Item, it: Itinerary) -> str:
+    """What the agent vouches for by confirming a fact."""
+    if finding.fact == "hours":
+        return f"Open then (listed as {item.hours})" if item.hours else "Open then (no hours are listed)"
+    if finding.fact == "diet":
+        return f"Caters for: {', '.join(food_needs(it.brief))}"
+    if finding.fact == "access":
+        return f"Access suits: {it.brief.mobility}"
+    return f"Exists, at {item.address}" if item.address else "Exists as described"
 
 
 def date_of(epoch_seconds: float) -> dt.date:

@@ -1,44 +1,13 @@
-from html.parser import HTMLParser
-
 import pytest
 
 from itinerary.editing import history
 from itinerary.store import links, trips
 from tests.web.conftest import HTMX, build_trip
-
-
-class _Fields(HTMLParser):
-    """What a browser would send for the form on a page."""
-
-    def __init__(self, page):
-        super().__init__()
-        self.values, self._select, self._textarea = {}, None, None
-        self.feed(page)
-
-    def handle_starttag(self, tag, pairs):
-        attributes = dict(pairs)
-        name = attributes.get("name")
-        if tag == "input" and name and (attributes.get("type") not in ("radio", "checkbox") or "checked" in attributes):
-            self.values[name] = attributes.get("value", "")
-        elif tag == "select":
-            self._select = name
-        elif tag == "option" and ("selected" in attributes or self._select not in self.values):
-            self.values[self._select] = attributes["value"]
-        elif tag == "textarea":
-            self._textarea, self.values[name] = name, ""
-
-    def handle_data(self, text):
-        if self._textarea:
-            self.values[self._textarea] += text
-
-    def handle_endtag(self, tag):
-        self._textarea = None
+from tests.web.pages import fields
 
 
 def fields_in(response):
-    values = _Fields(response.text).values
-    values.pop("csrf_token", None)
-    return values
+    return {name: value for name, value in fields(response).items() if name != "csrf_token"}
 
 
 class Desk:
@@ -68,9 +37,9 @@ class Desk:
     def open(self, form, of=""):
         return self.browser.get(f"{self.url}/edit", query_string={"form": form, "of": str(of)}, headers=HTMX)
 
-    def send(self, form, of, fields, headers=HTMX):
+    def send(self, form, of, values, headers=HTMX):
         query = {"form": form, "of": str(of)}
-        return self.browser.post(f"{self.url}/edit", query_string=query, data=fields, headers=headers)
+        return self.browser.post(f"{self.url}/edit", query_string=query, data=values, headers=headers)
 
     def submit(self, form, of="", /, **typed):
         """Opens the form, types over some of its fields and sends it."""
@@ -82,8 +51,8 @@ class Desk:
         return response
 
     def click(self, action, version=None, headers=HTMX):
-        fields = {"do": action, "version": version or self.trip.version}
-        return self.browser.post(f"{self.url}/act", data=fields, headers=headers)
+        values = {"do": action, "version": version or self.trip.version}
+        return self.browser.post(f"{self.url}/act", data=values, headers=headers)
 
     def publish(self):
         """Returns the address of the newest link."""

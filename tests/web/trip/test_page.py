@@ -64,6 +64,13 @@ def test_a_finding_is_fixed_with_one_click(desk):
     assert "closed" not in {finding.code for finding in desk.it.findings}
 
 
+def test_typed_hours_count_as_verified_only_when_they_can_be_read(desk):
+    sight = desk.first("activity")
+    for hours, verified in (("daily 9-19", ["hours"]), ("when the keeper is in", [])):
+        desk.save("item", sight.id, hours=hours)
+        assert desk.item(sight.id).verified == verified
+
+
 def test_a_warning_can_be_left_as_it_is_but_an_error_cannot(desk_for):
     desk = desk_for()
     desk.click(f"remove {desk.first('hotel').id}")

@@ -119,6 +119,14 @@ def test_a_shortened_trip_parks_the_lost_days_and_says_its_new_length(desk):
     assert desk.first("hotel").nights == 1 and after.summary.startswith("One night")
 
 
+def test_a_booking_on_a_lost_day_stays_in_view_and_is_flagged(desk):
+    dinner = desk.first("meal", meal="dinner", date=desk.it.days[2].date)
+    desk.save("item", dinner.id, status="booked")
+    page = desk.save("route", **{"nights-0": 1}).text
+    assert desk.item(dinner.id).date == dinner.date and f'id="at-{dinner.id}"' in page
+    assert dinner.id in {finding.item_id for finding in desk.it.to_fix}
+
+
 def test_a_stop_added_between_two_plans_only_its_days_and_journeys(tour):
     before = tour.it
     form = fields_in(tour.submit("route", arrange="add")) | {"city-2": "evora", "nights-2": "2"}
