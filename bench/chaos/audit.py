@@ -19,6 +19,7 @@ def audit(rig, trip_ids):
         "builds lost or stuck": sum(job is None or job.status != "done" for job in built),
         "stage results stored twice": sum(_stored_twice(rig, job, stored_at) for job in built if job),
         "stages run by two at once": sum(_run_together(rig.hops(job.trip_id)) for job in built if job),
+        "steps taken without a claim": sum(_unclaimed_steps(job, rig.hops(job.trip_id)) for job in built if job),
         "stored pieces requested again": sum(
             _was_stored(request, built, stored_at) for request in rig.model.requests(bodies=True)
         ),
@@ -35,6 +36,11 @@ def _stored_twice(rig, job, stored_at):
 
 def _run_together(hops):
     return len(hops) - len({hop.dispatch for hop in hops})
+
+
+def _unclaimed_steps(job, hops):
+    """Each dispatch is claimed once and then raised once, so any number left over is a late worker's doing."""
+    return job.dispatch - len({hop.dispatch for hop in hops})
 
 
 def _was_stored(request, built, stored_at):
