@@ -50,11 +50,16 @@ def connections(it: Itinerary, days: dict[dt.date, DayPlan]) -> Connections:
     early = [leg for leg in waiting if first.check_in - _HOME_JOURNEY <= leg.date <= landed]
     if any(arrival_date(leg) >= first.check_in and not same_town(leg.city, first.city) for leg in early):
         found.inbound = [leg for leg in early if not same_town(leg.city, first.city)]
+        # Once a booking reaches the stop, a suggested way into it is one too many.
+        if any(leg.locked and same_town(leg.to_city, first.city) for leg in found.inbound):
+            found.inbound = [leg for leg in found.inbound if leg.locked or not same_town(leg.to_city, first.city)]
     waiting = _without(waiting, found.inbound)
     set_off = min([last.check_out, *map(arrival_date, _around(last.check_out, waiting))])
     late = [leg for leg in waiting if set_off <= arrival_date(leg) <= last.check_out + _HOME_JOURNEY]
     if any(leg.date <= last.check_out and not same_town(leg.to_city, last.city) for leg in late):
         found.outbound = [leg for leg in late if not same_town(leg.to_city, last.city)]
+        if any(leg.locked and same_town(leg.city, last.city) for leg in found.outbound):
+            found.outbound = [leg for leg in found.outbound if leg.locked or not same_town(leg.city, last.city)]
     found.strays = _without(waiting, found.outbound)
 
     def has_transfer(date: dt.date) -> bool:

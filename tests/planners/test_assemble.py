@@ -71,6 +71,23 @@ def test_booked_rows_are_fixed_and_get_their_zones_and_the_trips_spelling():
     assert it.ready
 
 
+def test_airport_codes_stand_for_the_stops_but_not_where_the_party_only_changes():
+    rows = [
+        ("BOS", "MAD", "13T18:00", "14T07:00"),
+        ("MAD", "LIS", "14T09:00", "14T09:20"),
+        ("LIS", "BOS", "17T16:00", "17T18:30"),
+    ]
+    booked = [
+        {"kind": "transport", "city": city, "to_city": to_city, "start": f"2027-09-{start}", "end": f"2027-09-{end}"}
+        for city, to_city, start, end in rows
+    ]
+    needless = journey("LIS", "Lisbon", 1), journey("Lisbon", "LIS", 4)
+    it = assemble(order(brief=brief(booked=booked)), skeleton(), pieces(*whole_plan(), *needless))
+    ways = [(item.city, item.to_city) for item in it.items if item.role]
+    assert ways == [("BOS", "MAD"), ("MAD", "Lisbon"), ("Lisbon", "BOS")]
+    assert it.ready
+
+
 def test_a_long_flight_from_home_leaves_in_time_to_land_on_the_first_day():
     way_there = journey("Boston", "Lisbon", 1, 8 * 60, mode="flight")
     it = assemble(order(), skeleton(origin=BOSTON), pieces(way_there, *whole_plan()))

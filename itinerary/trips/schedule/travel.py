@@ -18,6 +18,7 @@ _UNKNOWN_MINUTES = {"leg": 180, "excursion": 60}
 _TERMINALS = {"flight": (120, 45, 45), "ferry": (40, 15, 20), "car": (0, 0, 15), "taxi": (0, 0, 15)}
 _STATION = (20, 10, 20)
 _LONG_HAUL_EXTRA = 30
+_BORDER_MINUTES = 75  # Passports are checked before boarding, as between London and Paris.
 _SLEEPER_WORDS = {"overnight", "night", "sleeper", "nightjet"}
 
 
@@ -66,6 +67,8 @@ def terminal_minutes(journey: Item) -> tuple[int, int, int]:
     if role_of(journey) != "leg":
         return 0, 0, 15
     before, after, into_town = _TERMINALS.get(mode_kind(journey.mode), _STATION)
+    if mode_kind(journey.mode) == "train" and _clock_change(journey):
+        return _BORDER_MINUTES, after, into_town
     extra = _LONG_HAUL_EXTRA if mode_kind(journey.mode) == "flight" and abs(_clock_change(journey)) > 2 * HOUR else 0
     return before + extra, after + extra // 2, into_town
 
