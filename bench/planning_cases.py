@@ -91,7 +91,7 @@ def _need_faults(brief: Json, trip: Json, known: list[tuple[Json, Json]]) -> Ite
 
 def _cost(brief: Json, item: Json, row: Json) -> Decimal:
     if item["kind"] == "hotel":
-        rooms = math.ceil(brief["adults"] / float(row["max_occupancy"]))
+        rooms = math.ceil(int(brief["adults"]) / float(row["max_occupancy"]))
         return Decimal(row["price"]) * rooms * int(item["nights"])
     return Decimal(row["price"]) * int(brief["adults"]) if item["kind"] == "meal" else Decimal(0)
 

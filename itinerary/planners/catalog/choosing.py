@@ -25,7 +25,7 @@ class Option(NamedTuple):
     key: str  # Options with one key exclude each other.
     cost: float
     worth: float
-    doubtful: bool = False  # Unpriced, or not known to suit: used only where nothing else is left.
+    doubtful: int = 0  # How badly it is unpriced, or not known to suit: used only where nothing else is left.
     covers: int = 0  # One bit for each wish.
     flavours: frozenset[str] = frozenset()
 
@@ -134,7 +134,7 @@ def improved(slots: list[Slot], start: Choice, limit: float) -> Choice:
 
 
 def _offers(slots: list[Slot]) -> list[_Offer]:
-    offers: dict[tuple[bool, float, str, int], _Offer] = {}
+    offers: dict[tuple[int, float, str, int], _Offer] = {}
     for slot in slots:
         for option in slot.options:
             terms = (option.doubtful, option.cost, option.key, option.covers)

@@ -7,12 +7,13 @@ from collections.abc import Iterator
 from itinerary.planners.catalog.destinations import place_named
 from itinerary.planners.catalog.market import Market
 from itinerary.planners.ranking import meets_needs, merit
+from itinerary.trips.budget import counts_against_budget
 from itinerary.trips.connections import Gap, connections
 from itinerary.trips.itinerary import Item, Itinerary
 from itinerary.trips.listing import Supplier
 from itinerary.trips.needs import mode_kind
 from itinerary.trips.open_slots import open_journey
-from itinerary.trips.places import fold
+from itinerary.trips.places import fold, km_between
 from itinerary.trips.schedule.days import plan_days, same_town
 from itinerary.trips.schedule.travel import arrival_date, role_of
 
@@ -21,6 +22,7 @@ _AIRPORT_MINUTES = 210
 _COMFORT = {"train": 0.3, "bus": -0.4}
 # A longer way from home turns on a timetable that no catalog holds, so it is left to the agent.
 _LONGEST_FROM_HOME_MINUTES = 300
+_SHORT_HAUL_KM = 2500
 _SEATS_IN_A_SAMPLE_CAR = 4
 
 
@@ -39,12 +41,19 @@ def plan_legs(market: Market, it: Itinerary, *, thrifty: bool) -> tuple[list[Ite
             ways = _ways(market, it, gap, thrifty=thrifty)
             if gap in homeward:
                 ways = [way for way in ways if (way.duration_minutes or math.inf) <= _LONGEST_FROM_HOME_MINUTES]
-            else:
+            if gap not in homeward or _needs_a_price_today(it, gap):
                 ways = ways or [open_journey(gap.city, gap.to_city, gap.date, "leg")]
             items += ways[:1]
             # A flight may lie outside the budget, but must not be swapped in to save it.
-            spares += [] if thrifty else ways[1:3]
+            spares += [way for way in ways[1:3] if not market.has_budget or counts_against_budget(market.brief, way)]
     return items, spares
+
+
+def _needs_a_price_today(it: Itinerary, gap: Gap) -> bool:
+    """A budget with flights in it gets a slot for each, and a short one takes its time out of that day."""
+    stop = it.stops[0] if gap.date == it.brief.start_date else it.stops[-1]
+    km = km_between(it.origin, stop) if it.origin else None
+    return bool(it.brief.budget and it.brief.budget.includes_flights) and (km or 0) <= _SHORT_HAUL_KM
 
 
 def _ways(market: Market, it: Itinerary, gap: Gap, *, thrifty: bool) -> list[Item]:

@@ -105,7 +105,7 @@ class Tables:
         )
         if not serves:
             worth += _CAFE[meal] * ("cafe" in restaurant.traits) + _BAR[meal] * ("nightlife" in restaurant.traits)
-        doubtful = unpriced or wrong_meal or restaurant in self._unsure
+        doubtful = unpriced + (restaurant in self._unsure) + wrong_meal * (2 if serves == {"breakfast"} else 1)
         covers = restaurant.covers & ~self._market.not_at[meal]
         return Option(restaurant, restaurant.key, cost, worth, doubtful, covers, self._flavours[restaurant])
 

@@ -1,7 +1,7 @@
 """Titles and summaries, made only from what is in the plan. The client's name is never among the words."""
 
-import math
 from collections import Counter
+from itertools import combinations
 
 from itinerary.planners.ranking import interests_met, is_named_by
 from itinerary.planners.renown import likely_draw
@@ -19,11 +19,13 @@ _THEMES = {
     "beach": "the sea", "castle": "castles", "temple": "temples", "animal": "wildlife", "wine": "wine",
     "market": "markets", "science": "science", "garden": "gardens", "art": "art", "church": "churches",
     "craft": "crafts", "history": "history", "view": "views", "architecture": "architecture",
+    "museum": "museums", "shopping": "shopping", "boat": "boats", "cooking": "cooking",
 }  # fmt: skip
 _OCCASIONS = {"honeymoon": "A honeymoon", "anniversary": "An anniversary", "birthday": "A birthday"}
 _BY = {"train": "By train", "bus": "By coach", "flight": "By air", "ferry": "By ferry", "car": "By road"}
 _WITH_THE = {"US", "GB", "NL", "AE", "PH", "BS", "MV", "DO", "SC"}
 _PACES = {"relaxed": "an unhurried", "balanced": "a comfortable", "full": "a lively"}
+_CLOSE_TOGETHER = ["with the sights close together", "in one part of town", "with little ground to cover"]
 _LONGEST_TITLE = 60
 _OUT_OF_TOWN_KM = 12
 _SATURDAY = 5
@@ -55,13 +57,14 @@ def trip_summary(brief: Brief, stops: list[Stop], items: list[Item]) -> str:
     if not sights:
         return route
     met = {interest for sight in sights for interest in interests_met(brief, sight)}
-    themes = [interest for interest in brief.interests if interest in met][:4]
+    # Only short interests are echoed: a sentence was written for the agent, and may name the client.
+    themes = [interest for interest in brief.interests if interest in met and len(interest.split()) <= 2][:4]
     focus = f"lean towards {listed(themes)}, at" if themes else "keep"
     ranked = sorted(sights, key=lambda sight: _standing(brief, sight))
-    best_of_each = [s for s in ranked if s is next(best for best in ranked if best.city == s.city)]
-    highlights = sorted({s.name: s for s in [*best_of_each, *ranked]}.values(), key=lambda s: s not in best_of_each)
-    names = [sight.name for sight in sorted(highlights[:3], key=lambda sight: sight.date)]
-    return f"{route} The days {focus} {_PACES[brief.pace]} pace. Highlights: {'; '.join(names)}."
+    best_in_city = {sight.city: sight for sight in reversed(ranked)}
+    highlights = sorted(ranked, key=lambda sight: sight is not best_in_city[sight.city])
+    names = _names(sorted(highlights[:3], key=lambda sight: sight.date))
+    return f"{route} The days {focus} {_PACES[brief.pace]} pace. Look forward to {names}."
 
 
 def described(day: Day, plan: DayPlan) -> Day:
@@ -85,35 +88,38 @@ def _title(day: Day, plan: DayPlan, sights: list[Item], legs: list[Item]) -> str
     if not by_day:
         return f"A day in {day.city}"
     lead, *others = sorted(by_day, key=lambda sight: _standing(plan.brief, sight))
-    if others and lead.area and all(other.area == lead.area for other in others) and (themes := _themes(by_day)):
-        return f"{lead.area}: {themes}"
+    themes = _themes(by_day)[:2]
+    if others and lead.area and all(other.area == lead.area for other in others) and len(themes) == 2:
+        return f"{lead.area}: {listed(themes)}"
     pairs = (f"{lead.name} and {other.name}" for other in others)
     return next((pair for pair in pairs if pair.count(" and ") == 1 and len(pair) <= _LONGEST_TITLE), lead.name)
 
 
 def _summary(day: Day, plan: DayPlan, sights: list[Item], legs: list[Item]) -> str:
-    """It names no times, so it stays true when the day is put in another order."""
+    """The character of the day. The sights and their times are listed right below it."""
     by_day = [sight for sight in sights if sight.part_of_day != "evening"]
-    evening = "".join(f" In the evening: {sight.name}." for sight in sights if sight.part_of_day == "evening")
+    evening = " An outing rounds off the evening." * (len(by_day) < len(sights))
     time_for = f", with time for {_names(by_day)}" if by_day else ""
     if day.date == plan.brief.end_date:
-        return f"Your last day{time_for}{f', before the journey to {legs[-1].to_city}' if legs else ''}.{evening}"
+        return f"Your last day{time_for}{f', before the journey to {legs[-1].to_city}' if legs else ''}."
     if legs and legs[-1].end_date and legs[-1].date == day.date:
-        return f"Leave {legs[-1].city} and spend the night on board{time_for}."
+        return f"Leave {legs[-1].city} and spend the night on board."
     if legs and not same_town(legs[0].city, day.city):
-        return f"Arrive from {legs[0].city} and settle in{time_for}.{evening}"
+        return f"Arrive from {legs[0].city} and settle in{time_for}."
     if day.date == plan.brief.start_date:
-        return f"Arrive and settle in{time_for}.{evening}"
+        return f"Arrive and settle in{time_for}."
     if not by_day:
-        return evening.strip()
-    lead, *others = sorted(by_day, key=lambda sight: _standing(plan.brief, sight))
-    if plan.stop and (km_between(lead, plan.stop) or 0) > _OUT_OF_TOWN_KM:
-        return f"A day away from the centre, for {_names(by_day)}.{evening}"
-    if not others:
-        return f"The day is given to {lead.name}, with time to spare.{evening}"
-    if all((km_between(lead, other) or math.inf) <= WALKING_KM for other in others):
-        return f"A day around {lead.name}, with {_names(others)} close by.{evening}"
-    return f"The high point is {lead.name}, with time for {_names(others)}.{evening}"
+        return "A free day, and an evening out." if sights else ""
+    subject = listed(_themes(by_day)[:3] or ["sightseeing"])
+    kms = [km_between(*pair) for pair in combinations(by_day, 2)]
+    if plan.stop and all((km_between(sight, plan.stop) or 0) > _OUT_OF_TOWN_KM for sight in by_day):
+        return f"A day away from the centre, for {subject}.{evening}"
+    if not kms:
+        return f"A light day of {subject}, with time to yourselves.{evening}"
+    if all(km is not None and km <= WALKING_KM for km in kms):
+        return f"A day of {subject}, {_CLOSE_TOGETHER[day.date.day % len(_CLOSE_TOGETHER)]}.{evening}"
+    areas = list(dict.fromkeys(sight.area for sight in by_day if sight.area))
+    return f"A day of {subject}{f', in the {listed(areas)} areas' if len(areas) > 1 else ''}.{evening}"
 
 
 def _names(sights: list[Item]) -> str:
@@ -128,10 +134,10 @@ def _standing(brief: Brief, sight: Item) -> tuple[bool, float, int]:
     return not must_do, -(sight.rating or likely_draw(sight)), -(sight.duration_minutes or 0)
 
 
-def _themes(sights: list[Item]) -> str:
+def _themes(sights: list[Item]) -> list[str]:
     counts = Counter(trait for trait in _THEMES for sight in sights if trait in traits_of(sight))
-    themes = [_THEMES[trait] for trait, _ in counts.most_common(2)]
-    return listed(themes) if len(themes) == 2 else ""
+    palatial = any("pala" in sight.name.lower() for sight in sights if "castle" in traits_of(sight))
+    return ["palaces" if trait == "castle" and palatial else _THEMES[trait] for trait, _ in counts.most_common()]
 
 
 def _countries(stops: list[Stop]) -> str:
