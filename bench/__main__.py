@@ -4,7 +4,7 @@ import platform
 import sqlite3
 import tempfile
 
-from bench import headline, hops, load
+from bench import catalog, headline, hops, load
 from bench.rig import row, spread, timed
 
 MEASURES = {
@@ -14,6 +14,7 @@ MEASURES = {
     "fifty": load.measure_fifty,
     "five-hundred": load.measure_five_hundred,
     "polls": load.measure_polls,
+    "catalog": catalog.measure,
 }
 
 

@@ -21,6 +21,7 @@ _BASES: dict[Basis, str] = {
     "per_group": r"group|party|vehicle|car|van|boat|table|booking|flat|total|grupo|groupe|gruppe|gruppo",
     "per_room_night": r"room|night(?:ly)?|pr?pn|pn|noche|nuit|nacht|notte|noite",
 }
+_DECIMAL = re.compile(r"-?\d+\.\d+")
 _MINUTES_IN = {"d": 1440, "h": 60, "s": 60, "m": 1}
 
 
@@ -79,17 +80,21 @@ def degrees(limit: int) -> Callable[[str], float]:
     """Takes "-9.14", "9,14 W" and 38°42'50"N."""
 
     def read(text: str) -> float:
-        number = r"(\d{1,3}(?:[.,]\d+)?(?:e[+-]?\d\d?)?|[.,]\d+)"
-        parts = re.fullmatch(
-            rf"([+-]?) ?{number}(?: ?°(?: ?{number}['′](?: ?{number}[\"″])?)?)? ?([nsew]?)", text.lower()
-        )
-        if parts:
-            value = sum(float((part or "0").replace(",", ".")) / 60**at for at, part in enumerate(parts.group(2, 3, 4)))
-        if not parts or value > limit:
+        value = float(text) if _DECIMAL.fullmatch(text) else _spelled_degrees(text.lower())
+        if value is None or abs(value) > limit:
             raise UserError(f"{quoted(text)} is not a number of degrees from -{limit} to {limit}.")
-        return round(-value if parts[1] == "-" or parts[5] in ("s", "w") else value, 7)
+        return round(value, 7)
 
     return read
+
+
+def _spelled_degrees(text: str) -> float | None:
+    number = r"(\d{1,3}(?:[.,]\d+)?(?:e[+-]?\d\d?)?|[.,]\d+)"
+    parts = re.fullmatch(rf"([+-]?) ?{number}(?: ?°(?: ?{number}['′](?: ?{number}(?:\"|′′|''))?)?)? ?([nsew]?)", text)
+    if not parts:
+        return None
+    value: float = sum(float((part or "0").replace(",", ".")) / 60**at for at, part in enumerate(parts.group(2, 3, 4)))
+    return -value if parts[1] == "-" or parts[5] in ("s", "w") else value
 
 
 @lru_cache(maxsize=1000)

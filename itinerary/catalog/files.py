@@ -1,9 +1,9 @@
 """The rows of a CSV file or workbook, as text."""
 
 import csv
-import io
 import re
 from collections.abc import Callable, Iterator
+from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
@@ -22,6 +22,8 @@ ENCODINGS = {
     "gb18030": "Chinese", "cp949": "Korean", "mac_roman": "Western European (Mac)",
     "cp850": "Western European (DOS)",
 }  # fmt: skip
+_LINE = re.compile(r"([^\r\n]*)(?:\r{1,2}\n|\r|\n|\Z)")
+_LONGEST_LINE = 100_000
 _NOT_TABLES = {
     b"\xd0\xcf\x11\xe0": "an old or password-protected Excel file",
     b"%PDF": "a PDF",
@@ -80,21 +82,25 @@ def _decoded(data: bytes, encoding: str) -> str:
 
 def _rows(text: str, separator: str) -> Iterator[Row]:
     """A stray quotation mark spoils its own line, not all that follow."""
-    source, line = io.StringIO(re.sub(r"\r+\n?", "\n", text) if "\r" in text else text), 0
-    reader = csv.reader(iter(source.readline, ""), delimiter=separator, strict=True, skipinitialspace=True)
-    while True:
-        position, lines_before, fault = source.tell(), reader.line_num, ""
+    position, line = 0, 1
+
+    def lines() -> Iterator[str]:
+        nonlocal position, line
+        for found in _LINE.finditer(text, position):
+            position, line = found.end(), line + 1
+            yield f"{found[1]}\n"
+
+    parse = partial(csv.reader, delimiter=separator, skipinitialspace=True)
+    reader = parse(lines(), strict=True)
+    while position < len(text):
+        start, first_line, fault = position, line, ""
         try:
-            cells, length = next(reader), reader.line_num - lines_before
-        except StopIteration:
-            return
+            cells = next(reader)
         except csv.Error:
-            source.seek(position)
-            alone = source.readline()
-            reader = csv.reader(iter(source.readline, ""), delimiter=separator, strict=True, skipinitialspace=True)
-            cells, length = next(csv.reader([alone[:100_000]], delimiter=separator, skipinitialspace=True), []), 1
-            if alone.count('"') % 2 or len(alone) > 100_000:
+            position, line = start, first_line
+            alone = next(lines())
+            reader, cells = parse(lines(), strict=True), next(parse([alone[:_LONGEST_LINE]]))
+            if alone.count('"') % 2 or len(alone) > _LONGEST_LINE:
                 fault = "It has a quotation mark that is never closed, or is far too long."
         if "".join(cells).strip():
-            yield Row(line + 1, cells[: MAX_COLUMNS + 1], fault)
-        line += length
+            yield Row(first_line, cells[: MAX_COLUMNS + 1], fault)

@@ -1,6 +1,5 @@
 """The import job. `read` checks the whole file and stores its rows sorted; `write` works through them in batches."""
 
-import json
 import time
 import zlib
 from collections import Counter
@@ -8,6 +7,7 @@ from collections.abc import Iterator
 from itertools import groupby
 from typing import Any
 
+from pydantic_core import from_json, to_json
 from sqlalchemy import Connection
 
 from itinerary.catalog.conventions import Conventions, Survey
@@ -56,7 +56,7 @@ def _read(run: StageRun, record: Import) -> Outcome:
         if run.pausing:
             return Next("read")
         survey.see(row)
-        lines.append(f"{_name_of(row)}\n{len(lines):06}{json.dumps(row, ensure_ascii=False, separators=(',', ':'))}")
+        lines.append(f"{_name_of(row)}\n{len(lines):06}{to_json(row).decode()}")
     conventions, questions = survey.conclude(reader, db.read(agency.load).currency)
     if questions:
         raise UserError(" ".join(f"{question.text} Settle it with {question.option}." for question in questions))
@@ -85,7 +85,9 @@ def _parts(lines: list[str]) -> Iterator[tuple[int, list[str]]]:
                 start, size, part = start + len(part), 0, []
             row = line.partition("\n")[2][6:]
             if name and count >= _ROWS_A_NAME:
-                row = json.dumps([*json.loads(row)[:3], f"More than {_ROWS_A_NAME} rows have this name in this city."])
+                row = to_json(
+                    [*from_json(row)[:3], f"More than {_ROWS_A_NAME} rows have this name in this city."]
+                ).decode()
             part.append(row)
             size += len(row)
     yield start, part
@@ -98,7 +100,7 @@ def _write(run: StageRun, record: Import) -> Outcome:
     while done < record.total:
         if not rows:
             start, body = db.read(imports.rows_part, record.id, done) or (0, b"")
-            rows = [Record(*row) for row in json.loads(zlib.decompress(body))[done - start :]] if body else []
+            rows = [Record(*row) for row in from_json(zlib.decompress(body))[done - start :]] if body else []
             if not rows:
                 raise WorkFailed(_GONE)
         batch = _take(rows, batch_rows)

@@ -15,6 +15,7 @@ _SIGN = (
     r"(?:[A-Z]{0,2}\$|[€£¥₹₩฿₺₪₫₱₽₴円元]"
     r"|(?<![^\W\d])(?:[A-Z]{3}|(?i:eur|usd|gbp|chf|euros?|dollars?|pounds?|yen|zł|kč|kr))(?![^\W\d]))"
 )
+_SIMPLE = re.compile(r"\d{1,9}(?:\.\d\d?)?")  # Most cells, and far quicker to read.
 _PLAIN = re.compile(rf"\+?(?:({_SIGN})\.? ?)?({NUMBER})(?:[.,]-)?(?: ?({_SIGN})\.?)?")
 _MONEY = re.compile(
     rf"(?:(?P<before>{_SIGN}) ?)?(?<![\d.,])(?P<low>{NUMBER})(?: ?(?P<between>{_SIGN}))??"
@@ -48,21 +49,24 @@ class Price(NamedTuple):
 
 def plain_parts(text: str) -> tuple[str, str] | None:
     """The number and currency sign of a cell that holds one amount and nothing else."""
-    plain = _PLAIN.fullmatch(_tidy(text))
+    plain = _PLAIN.fullmatch(plain_signs(text))
     return (plain[2], plain[3] or plain[1] or "") if plain else None
 
 
-def _tidy(text: str) -> str:
+def plain_signs(text: str) -> str:
+    """With ordinary digits, letters and dashes in place of wide and typographic ones."""
     return text if text.isascii() else re.sub("[‐-―−]", "-", unicodedata.normalize("NFKC", text))
 
 
 @lru_cache(maxsize=5000)
 def read_price(text: str, decimal_mark: str | None = None) -> Price | None:
     """None when the text gives no single price for one adult, or one room and night."""
-    typed = _tidy(text[:600]).replace("''", "")
+    if _SIMPLE.fullmatch(text):
+        return Price(Decimal(text))
+    typed = plain_signs(text[:600]).replace("''", "")
     if re.fullmatch(rf"(?:{_SIGN} ?)?(?:- ?{_SIGN}? ?{NUMBER}|\({_SIGN}?{NUMBER}\))(?: ?{_SIGN})?", typed):
         raise UserError(f"{quoted(text)} is below zero.")
-    if re.fullmatch(r"\d(?:[.,]\d+)?[eE][+-]?\d", typed):
+    if re.fullmatch(r"\d(?:[.,]\d+)?[eE][+-]?0?\d", typed):
         return Price(Decimal(f"{Decimal(typed.replace(',', '.')):f}"))
     bare = re.sub(rf" ?{_UNIT}", "", typed, flags=re.IGNORECASE).strip(" .") if len(typed) > 6 else typed
     if plain := _PLAIN.fullmatch(typed) or _PLAIN.fullmatch(bare):

@@ -10,10 +10,11 @@ from pathlib import PurePath
 from typing import NamedTuple
 
 from itinerary.catalog import cells, files
-from itinerary.catalog.columns import JOINED_BY, guess_fields, header_key, meanings
+from itinerary.catalog.columns import CHECKS, JOINED_BY, guess_fields, header_key, meanings
 from itinerary.catalog.files import HEAD_ROWS, MAX_ROWS, Row, Sheet
 from itinerary.catalog.kinds import is_kind_word, kind_in
 from itinerary.catalog.options import Options
+from itinerary.catalog.prices import plain_signs
 from itinerary.config import UserError
 from itinerary.trips.places import fold
 from itinerary.trips.shapes import printable
@@ -81,50 +82,47 @@ class Reader:
         named = {header_key(header) for _, header in self.options.mapping if header}
         texts = {text for cell in row.cells if (text := _clean(cell))}
         known = sum(header_key(text) in named or bool(meanings(text)) for text in texts)
-        return (known if known > 1 or known == len(texts) else 0), len(texts)
+        return (known if known > 1 else 0), len(texts)
+
+    def _header_at(self, head: list[Row]) -> int:
+        """The row that names most fields or, where none names several, the first that is no narrow title."""
+        known, widths = zip(*map(self._rate, head[:HEAD_ROWS]), strict=True)
+        if max(known):
+            return known.index(max(known))
+        return next(at for at, width in enumerate(widths) if 2 * width > max(widths) or not max(widths))
 
     def _records(self, sheet: Sheet) -> Iterator[Record]:
         self.separator = sheet.separator
         head = list(islice(sheet.rows, HEAD_ROWS + _SAMPLE_ROWS))
         if not head:
             return
-        ratings = [self._rate(row) for row in head[:HEAD_ROWS]]
-        most_known, widest = max(known for known, _ in ratings), max(width for _, width in ratings)
-        start = next(
-            at
-            for at, (known, width) in enumerate(ratings)
-            if (known == most_known if most_known else 2 * width > widest)
-        )
+        start = self._header_at(head)
         headers = _distinct([_clean(cell) for cell in head[start].cells])
         layout = self._layout(sheet.name, headers, head[start + 1 :])
-        if not any(name == "name" for _, name in layout) and "name" not in self.options.defaults:
+        if "name" not in (name for _, name in layout):
             self.unread_sheets.append(sheet.name)
             return
+        width, headers = len(headers), [*headers, SHEET_NAME]
+        # From the weakest sign to the strongest; a row's own cells beat them all.
+        usual = _kind_hinted_by(PurePath(self.file_name).stem) | _kind_hinted_by(sheet.name) | self.options.defaults
+        usual |= _stated([sheet.name, *(" ".join(row.cells) for row in head[:start])], headers, layout)
         rows = chain(head[start + 1 :], sheet.rows)
-        titles = [
-            PurePath(self.file_name).stem,
-            sheet.name,
-            *(" ".join(row.cells) for row in head[:start] if is_kind_word(" ".join(row.cells))),
-        ]
-        implied = _implied(titles, [headers[at] for at, name in layout if name == "name" and at < len(headers)],
-                           [headers[at] for at, name in layout if name == "price" and at < len(headers)])  # fmt: skip
         above: dict[str, str] = {}
         for row in islice(rows, self.rows_a_sheet):
             texts = [_clean(cell) if cell else "" for cell in row.cells]
             filled = [text for text in texts if text]
             if row.cells == head[start].cells or not filled:
                 continue
-            if len(filled) == 1 and len(headers) > 2 and is_kind_word(filled[0]):
-                implied["kind"] = filled[0]  # A heading such as "HOTELS".
+            if len(filled) == 1 and width > 2 and is_kind_word(filled[0]):
+                usual["kind"] = filled[0]  # A heading such as "HOTELS".
                 continue
-            spills = sheet.separator and any(texts[len(headers) :])
-            fault = row.fault or (f"It has more cells than the header's {len(headers)}." if spills else "")
-            texts = [*texts[: len(headers)], *[""] * (len(headers) - len(texts)), sheet.name]
-            found = _under_fields(texts, [*headers, SHEET_NAME], layout)
-            if "name" not in found and "price" in found and found.keys() & {"valid_from", "valid_to", "season"}:
-                found = {name: above[name] for name in _CARRIED_DOWN if name in above} | found  # One more season.
+            spills = sheet.separator and any(texts[width:])
+            fault = row.fault or (f"It has more cells than the header's {width}." if spills else "")
+            found = _under_fields([*texts[:width], *[""] * (width - len(texts)), sheet.name], headers, layout)
+            if _is_one_more_season(found, above, sheet):
+                found = {name: above[name] for name in _CARRIED_DOWN if name in above} | found
             above = found
-            yield Record(sheet.name, row.line, implied | self.options.defaults | found, fault)
+            yield Record(sheet.name, row.line, usual | found, fault)
         self.is_cut_short |= next(rows, None) is not None
 
     def _layout(self, sheet: str, headers: list[str], sample: list[Row]) -> list[tuple[int, str]]:
@@ -152,7 +150,7 @@ class Reader:
 
 
 def _clean(cell: str) -> str:
-    text = printable(cell)
+    text = cell.strip() if cell.isprintable() else printable(cell)
     if not text.isascii():
         from ftfy import fix_encoding  # Slow to import, and many files never need it.
 
@@ -173,21 +171,28 @@ def _distinct(headers: list[str]) -> list[str]:
     return headers
 
 
-def _implied(titles: list[str], name_headers: list[str], price_headers: list[str]) -> dict[str, str]:
+def _kind_hinted_by(title: str) -> dict[str, str]:
+    """As "lisbon-hotels-2027" does."""
+    words = set(fold(title).split()) - {"travel", "do"}
+    kinds = {meaning[0] for meaning in map(kind_in, words) if meaning}
+    return {"kind": kinds.pop()} if len(kinds) == 1 else {}
+
+
+def _stated(titles: list[str], headers: list[str], layout: list[tuple[int, str]]) -> dict[str, str]:
     """What a sheet called "Hotels" or a header such as "Price per person (EUR)" says for every row."""
-    implied = {}
-    for title in [*titles, *name_headers]:
-        kinds = {
-            meaning[0] for word in fold(title).split() if word not in ("travel", "do") and (meaning := kind_in(word))
-        }
-        if len(kinds) == 1 or is_kind_word(title):
-            implied["kind"] = title if is_kind_word(title) else kinds.pop()
-    for header in price_headers:
-        if sign := next(filter(cells.is_money_word, re.findall(r"[€£¥$]|[A-Za-z]+", header)), None):
-            implied["currency"] = sign
-        if basis := cells.basis_in(re.sub(r"(?i)adult", "", header)):
-            implied["basis"] = basis
-    return implied
+    names = [re.sub(r"(?i)[ _]?name$", "", headers[at]) for at, name in layout if name == "name"]
+    kind = next(filter(is_kind_word, [*reversed(titles), *names]), "").strip()
+    price = " ".join(headers[at] for at, name in layout if name == "price")
+    currency = next(filter(cells.is_money_word, re.findall(r"[€£¥$]|[A-Za-z]+", price)), "")
+    basis = cells.basis_in(re.sub(r"(?i)adult|total", "", price))
+    return {name: text for name, text in {"kind": kind, "currency": currency, "basis": basis}.items() if text}
+
+
+def _is_one_more_season(row: dict[str, str], above: dict[str, str], sheet: Sheet) -> bool:
+    """A price and dates under a supplier, which is not named again. In a workbook its city may be a merged cell."""
+    if "name" in row or "price" not in row or not row.keys() & {"valid_from", "valid_to", "season"}:
+        return False
+    return "city" not in row or (bool(sheet.name) and row["city"] == above.get("city"))
 
 
 def _under_fields(texts: list[str], headers: list[str], layout: list[tuple[int, str]]) -> dict[str, str]:
@@ -200,6 +205,8 @@ def _under_fields(texts: list[str], headers: list[str], layout: list[tuple[int, 
             or (text == "NA" and name not in ("name", "country"))
         ):
             continue
+        if name in CHECKS and not text.isascii():
+            text = plain_signs(text)
         if name == "tags":
             text = _tags(headers[at], text)
         elif (

@@ -104,6 +104,8 @@ def _read_tariff(entry: Entry, conventions: Conventions) -> None:
         facts.setdefault("price_text", row["price"][: LONGEST["price_text"]])
         entry.season = Tariff(**_NO_PRICE, valid_from=valid_from, valid_to=valid_to)
         return
+    if "currency" in row and currency_of(row["currency"], currency) != currency:
+        entry.remarks.append(f"Price: {cells.quoted(row['price'])} is taken as {currency}, not {row['currency']}.")
     if not price.is_exact:
         facts.setdefault("price_text", row["price"][: LONGEST["price_text"]])
     child = (

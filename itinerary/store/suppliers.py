@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from sqlalchemy import (
@@ -88,6 +89,7 @@ class Found:
         return self.total > self.page * PAGE_SIZE
 
 
+@lru_cache(maxsize=10_000)
 def name_key(name: str) -> str:
     return (fold(name) or " ".join(name.split()))[:_KEY_LETTERS]
 

@@ -134,6 +134,23 @@ def test_a_sign_means_the_currency_of_its_country(catalog):
     assert [supplier.tariffs[0].currency for supplier in catalog.all()] == ["CAD", "NOK", "USD"]
 
 
+def test_a_sign_at_odds_with_the_currency_column_is_pointed_out(catalog):
+    record = catalog.add("kind,name,city,price,currency,latitude,longitude\nhotel,A,Porto,£90,ＥＵＲ,41°9′N,−8.6\n")
+    assert catalog.problems(record) == ['Line 2 (A): Price: "£90" is taken as GBP, not EUR.']
+    assert (catalog["A"].latitude, catalog["A"].longitude) == (41.15, -8.6)
+
+
+def test_headings_give_the_kind_and_nameless_rows_add_seasons(catalog):
+    record = catalog.add(
+        "HOTELS\nName,City,Price,Season\nInn,Porto,90,Nov-Mar\n,,140,Apr-Oct\n,Porto,70,May-Jun\nRestaurants\nDeli,Porto\n"
+    )
+    assert [(one.name, one.kind, len(one.tariffs)) for one in catalog.all()] == [
+        ("Deli", "restaurant", 0),
+        ("Inn", "hotel", 2),
+    ]
+    assert catalog.problems(record) == ["Line 5: It has no name."]
+
+
 def test_a_mapping_names_columns_that_cannot_be_guessed(catalog):
     data = "Wie,Waar,City\nDe Zon,Delft,elsewhere\n"
     assert "--map name=HEADER" in catalog.add(data).error

@@ -1,0 +1,35 @@
+"""Real processes."""
+
+from tests.services import ITINERARY, Process, environment, eventually, run_command
+
+
+def test_import_reports_bad_rows_and_export_writes_the_rest(tmp_path):
+    (tmp_path / "in.csv").write_text("Who,Town,Country\nInn,Porto,Portugal\nLost,,\n")
+    options = {"cwd": tmp_path, "data_dir": tmp_path / "data"}
+    done = run_command("catalog", "import", "in.csv", "--map", "name=Who", "--set", "kind=Hotels", **options)
+    assert done.returncode == 0 and "Line 3 (Lost): It has no city." in done.stdout
+    assert run_command("catalog", "export", "-o", "out.csv", **options).returncode == 0
+    assert "hotel,Inn,Porto,PT," in (tmp_path / "out.csv").read_text(encoding="utf-8")
+
+
+def test_an_ambiguity_is_bad_input_that_names_its_option(tmp_path):
+    (tmp_path / "in.csv").write_text("kind,name,city,price,valid_from\nhotel,Inn,Porto,90,03/04/2027\n")
+    done = run_command("catalog", "import", tmp_path / "in.csv", data_dir=tmp_path / "data")
+    assert done.returncode == 2
+    assert done.stderr == (
+        'Error: Line 2: "03/04/2027" could be day first or month first. '
+        "Settle it with --date-order dmy or --date-order mdy.\n"
+    )
+
+
+def test_a_killed_import_resumes_at_its_cursor(catalog, settings):
+    record = catalog.start("kind,name,city\n" + "".join(f"hotel,Inn {number},Porto\n" for number in range(8000)))
+    options = {"data_dir": settings.data_dir, "lease_seconds": 3}
+    with Process([*ITINERARY, "sweep"], env=environment(**options)) as worker:
+        eventually(lambda: catalog.record(record.id).done)
+        worker.kill()
+    assert 0 < catalog.record(record.id).done < 8000
+
+    eventually(lambda: run_command("sweep", **options) and catalog.record(record.id).status == "done", 90)
+    ended = catalog.record(record.id)
+    assert (ended.added, ended.unchanged, len(catalog.all())) == (8000, 0, 8000)
