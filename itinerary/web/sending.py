@@ -8,6 +8,7 @@ from markupsafe import Markup
 from werkzeug import Response
 
 from itinerary.exports import formats
+from itinerary.exports.page import render_page
 from itinerary.store import agency
 from itinerary.trips.client_view import client_view
 from itinerary.trips.itinerary import Itinerary
@@ -17,8 +18,6 @@ CLIENT_FILES = {"itinerary.xlsx": "Workbook", "itinerary.pdf": "PDF", "itinerary
 
 
 def client_page(it: Itinerary, actions: str, downloads: Mapping[str, str]) -> str:
-    from itinerary.exports.page import render_page
-
     view = client_view(it, db().read(agency.load), confirmations=False)
     logo = db().read(agency.load_logo)
     return render_page(view, logo, actions=Markup(actions), downloads=downloads, nonce=csp_nonce())
