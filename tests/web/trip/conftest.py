@@ -31,6 +31,17 @@ class Desk:
     def item(self, item_id):
         return next((item for item in self.it.items if item.id == item_id), None)
 
+    def featured_sight(self):
+        """A sight that a planner's words name, in its day and in the introduction."""
+        sight = self.first("activity", date=self.it.days[1].date)
+
+        def mention(it):
+            it.summary = it.days[1].summary = f"A fine time. Do not miss {sight.name}."
+            return "Worded"
+
+        history.apply(self.runtime.db, self.trip, mention)
+        return sight
+
     def page(self, tab="plan"):
         return self.browser.get(self.url, query_string={"tab": tab}).text
 

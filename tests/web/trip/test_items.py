@@ -97,12 +97,11 @@ def test_an_item_added_for_another_day_is_in_that_days_town(tour):
 
 
 def test_a_swap_takes_the_old_items_place_and_its_words(desk):
-    day = desk.it.days[1]
-    old = next(item for item in desk.it.items if item.kind == "activity" and item.name in day.summary)
+    old = desk.featured_sight()
     desk.save("choose", old.id, choice=offers(desk.open("choose", old.id))[0])
     new = desk.item(old.id)
     assert new.name != old.name and new.date == old.date and new.locked
-    assert old.name not in desk.it.days[1].summary + desk.it.summary
+    assert desk.it.days[1].summary == desk.it.summary == "A fine time."
 
 
 def test_swapping_a_booked_hotel_parks_it_with_its_number(desk):
