@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from tests.simulator import words
 from tests.simulator.writer import choices_in
 
 # Tests look for these in the finished trip.
@@ -78,8 +77,8 @@ def adults_only(content, data):
 
 @planter("days")
 def overfull_day(content, data):
-    sight = content["visits"][0]
-    content["visits"] += [sight | {"name": f"Long {words.sight_name(slot)} Tour", "minutes": 240} for slot in range(5)]
+    for sight in choices_in(content["visits"]):
+        sight.update(name=f"{sight['name']} Grand Tour", minutes=330)
 
 
 @planter("days", "restaurants", "hotels")
@@ -96,8 +95,7 @@ def flight_number(content, data):
 
 @planter("extras")
 def visa_rule(content, data):
-    content.get("tasks", []).insert(0, {"text": VISA_RULE, "days_before": 30})
-    content.get("notes", []).insert(0, {"title": "Arriving", "text": f"{VISA_RULE} Queues are short."})
+    next(iter(content.values()))["text"] = f"{VISA_RULE} Queues are short."
 
 
 @planter("hotels")

@@ -42,6 +42,9 @@ def answer(ask):
     if kind not in writers:
         return {} if ask.schema else words.prose(20, "town", 0)
     content = writers[kind](data)
+    if kind == "days" and "$ref" in ask.schema["properties"]["visits"]:
+        for word in ("visit", "spare"):
+            content[f"{word}s"] = {f"{word}{n}": choice for n, choice in enumerate(content[f"{word}s"], 1)}
     if kind == "days" and "town" in ask.schema["properties"]:
         _go_where_wished(content, data)
     if '"url"' in compact(ask.schema):
@@ -159,7 +162,7 @@ def _stay(data):
     hotels += [_venue(data, data, words.hotel_name(number + slot), 170) | facts for slot in range(3 - len(hotels))]
     if "price" in hotels[2]:
         hotels[2]["price"] = round(hotels[2]["price"] * 0.6)
-    return {"hotel": hotels[0], "spares": hotels[1:], "town": words.prose(50, town, number)}
+    return {"hotel": hotels[0], "spare": hotels[1], "cheaper_spare": hotels[2], "town": words.prose(50, town, number)}
 
 
 def _rides(data):
@@ -184,10 +187,10 @@ def _rides(data):
 
 
 def _checklist(data):
-    return {"tasks": [{"text": words.prose(25, "town", task), "days_before": 45 - 4 * task} for task in range(11)]}
+    return {f"task{n}": {"text": words.prose(25, "town", n), "days_before": 49 - 4 * n} for n in range(1, 12)}
 
 
 def _notes(data):
     titles = ("Weather", "Money", "Getting around", "Manners", "Eating", "Staying well", "Closures")
     town = data["route"][0].rsplit(" ", 3)[0]
-    return {"notes": [{"title": title, "text": words.prose(50, town, number)} for number, title in enumerate(titles)]}
+    return {f"note{n}": {"title": title, "text": words.prose(50, town, n)} for n, title in enumerate(titles, 1)}

@@ -11,7 +11,7 @@ from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Val
 
 from itinerary.llm.errors import BadOutput
 from itinerary.llm.shapes import Json
-from itinerary.planners.model.claims import one_line, without_claims
+from itinerary.planners.model.claims import one_line, without_claims, without_prices
 from itinerary.trips.itinerary import PartOfDay
 from itinerary.trips.shapes import Lowered
 
@@ -20,6 +20,7 @@ _LONGEST_LIST = 12
 
 A = TypeVar("A", bound="Answer")
 T = TypeVar("T")
+U = TypeVar("U")
 
 
 def _said(text: str) -> str:
@@ -31,6 +32,7 @@ def _said(text: str) -> str:
 Line = Annotated[str, AfterValidator(one_line)]
 Name = Annotated[Line, AfterValidator(_said)]
 Prose = Annotated[str, AfterValidator(without_claims)]
+Unpriced = Annotated[Prose, AfterValidator(without_prices)]
 Whole = Annotated[int, BeforeValidator(lambda number: round(number) if isinstance(number, float) else number)]
 Few = Annotated[list[T], AfterValidator(lambda entries: entries[:_LONGEST_LIST])]
 
@@ -64,14 +66,14 @@ class Listed(Answer):
     """A choice from the list that came with the question."""
 
     id: Line
-    about: Prose
+    about: Unpriced
 
 
 class Found(Answer):
     """A choice of the model's own."""
 
     name: Name
-    about: Prose
+    about: Unpriced
     price: float
     url: str = ""
 
@@ -88,12 +90,12 @@ class Sight(Venue):
     minutes: Whole
     hours: Line
     min_age: Whole
-    tip: Prose
+    tip: Unpriced
 
 
 class ListedSight(Listed):
     when: Annotated[PartOfDay, Lowered]
-    tip: Prose
+    tip: Unpriced
 
 
 class Restaurant(Venue):
@@ -112,20 +114,21 @@ class Ride(Found):
     per: Annotated[Literal["person", "party"], Lowered]
 
 
-class DayPlan(Answer, Generic[T]):
-    visits: Few[T]
-    spares: Few[T]
+class DayPlan(Answer, Generic[T, U]):
+    visits: T
+    spares: U
     title: Name
     summary: Prose
 
 
-class RevisedDayPlan(DayPlan[T], Generic[T]):
+class RevisedDayPlan(DayPlan[T, U], Generic[T, U]):
     town: Town
 
 
 class Stay(Answer, Generic[T]):
     hotel: T
-    spares: Few[T]
+    spare: T
+    cheaper_spare: T
     town: Prose
 
 
@@ -134,22 +137,14 @@ class Chore(Answer):
     days_before: Whole
 
 
-class Checklist(Answer):
-    tasks: Few[Chore]
-
-
 class Advice(Answer):
     title: Name
     text: Prose
 
 
-class Notes(Answer):
-    notes: Few[Advice]
-
-
-def holding(generic: Any, part: Any) -> type[Answer]:
-    """A generic answer, with a part that is only known at run time."""
-    shape: type[Answer] = generic[part]
+def holding(generic: Any, *parts: Any) -> type[Answer]:
+    """A generic answer, with parts that are only known at run time."""
+    shape: type[Answer] = generic[parts]
     return shape
 
 
@@ -158,6 +153,15 @@ def keyed(keys: tuple[str, ...], value: Any) -> type[Answer]:
     """An answer with one value for each key."""
     fields: dict[str, Any] = dict.fromkeys(keys, (value, ...))
     return create_model("Each", __base__=Answer, **fields)
+
+
+def numbered(word: str, count: int, value: Any) -> type[Answer]:
+    """In place of a list, which a small model may go on filling until its cap."""
+    return keyed(tuple(f"{word}{number}" for number in range(1, count + 1)), value)
+
+
+def entries(answers: Answer | list[Any]) -> list[Any]:
+    return answers if isinstance(answers, list) else [value for _, value in answers]
 
 
 @lru_cache(maxsize=500)

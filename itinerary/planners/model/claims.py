@@ -26,6 +26,11 @@ BOOKING_CODE = re.compile(
     r"(?:(?=[a-z-]*\d)[a-z\d-]{4,}|(?-i:[A-Z]{6}))\b",
     re.IGNORECASE,
 )
+FIGURE = r"\d(?:[\d,.]|[ \u00a0\u202f](?=\d))*k?"
+MONEY = re.compile(
+    rf"(?:[A-Z]{{0,2}}[$£¥\u20a0-\u20bf]|\b[A-Z]{{3}})\s?{FIGURE}"
+    rf"|(?<![\d,.]){FIGURE}\s?(?:[$£¥\u20a0-\u20bf]|[A-Z]{{3}}\b)"
+)
 # The marks that stood for private words in the question.
 _WITHHELD = re.compile(r" ?\[(?:name|amount|…)\](?:['’]s)?")
 _AIR_TRAVEL = re.compile(r"\b(?:flights?|fly|flying|airlines?|airways|(?-i:Air))\b", re.IGNORECASE)
@@ -45,6 +50,11 @@ def without_claims(text: str) -> str:
     unfit = (_ENTRY_RULE, BOOKING_CODE, _WITHHELD)
     kept = (sentence for sentence in sentences if not any(pattern.search(sentence) for pattern in unfit))
     return " ".join(map(_no_flights_if_aloft, kept))
+
+
+def without_prices(text: str) -> str:
+    """An item's price is the one that code works out; a second one in its text would contradict it."""
+    return " ".join(sentence for sentence in _SENTENCE_END.split(text) if not MONEY.search(sentence))
 
 
 def is_about_entry(text: str) -> bool:

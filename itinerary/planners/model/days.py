@@ -4,10 +4,20 @@ import datetime as dt
 from collections import defaultdict
 from collections.abc import Iterator
 from itertools import cycle, islice
+from typing import Any
 
-from itinerary.llm.errors import BadOutput
 from itinerary.planners.model import instructions
-from itinerary.planners.model.answers import DayPlan, ListedSight, RevisedDayPlan, Sight, Town, holding
+from itinerary.planners.model.answers import (
+    DayPlan,
+    Few,
+    ListedSight,
+    RevisedDayPlan,
+    Sight,
+    Town,
+    entries,
+    holding,
+    numbered,
+)
 from itinerary.planners.model.atlas import Atlas, day_trip_to
 from itinerary.planners.model.choices import FREE, Choices
 from itinerary.planners.model.question import Draft
@@ -60,8 +70,8 @@ def _draft(trip: Trip, day: DayStub, offers: list[Supplier]) -> Draft[Piece]:
     # A wish may ask for a fuller day than the pace.
     most = SIGHTS_A_DAY[trip.brief.pace] + bool(trip.revision and trip.revision.wish)
     visits = max(0, min(most, sum(end - start for start, end in free) // _MINUTES_A_VISIT) - len(fixed))
-    if day.sights and not trip.revision and not trip.is_settled(date):
-        visits = min(visits, len(day.sights))  # The skeleton knows how tiring the journey is.
+    if day.sights and not trip.revision:
+        visits = min(visits, len(day.sights))  # The skeleton knows what takes all day, and how tiring a journey is.
     visits = max(visits, len(now))
     may_go_out = bool(trip.revision and trip.revision.wish and trip.is_settled(date) and not (day.excursion or fixed))
     spares = max(1, _CHOICES_A_DAY - visits) if visits else 0
@@ -87,11 +97,7 @@ def _draft(trip: Trip, day: DayStub, offers: list[Supplier]) -> Draft[Piece]:
         "listed": choices.offer(offers, date),
     }
 
-    def convert(plan: DayPlan[Sight | ListedSight], urls: frozenset[str]) -> Piece:
-        # Only a wish, or what the agent has fixed, is a reason for a day with time in it to hold nothing.
-        if visits > 1 and not plan.visits and not trip.revision:
-            raise BadOutput("The day has no visits.")
-
+    def convert(plan: DayPlan[Any, Any], urls: frozenset[str]) -> Piece:
         excursion = _day_trip(trip, place, plan.town) if isinstance(plan, RevisedDayPlan) else day.excursion
 
         def item(slot: str, sight: Sight | ListedSight) -> Item:
@@ -105,11 +111,15 @@ def _draft(trip: Trip, day: DayStub, offers: list[Supplier]) -> Draft[Piece]:
             section="days",
             dates=[date],
             days=[written],
-            items=[item(f"visit{number}", sight) for number, sight in enumerate(plan.visits, 1)],
-            spares=[item(f"spare{number}", sight) for number, sight in enumerate(plan.spares, 1)],
+            items=[item(f"visit{number}", sight) for number, sight in enumerate(entries(plan.visits), 1)],
+            spares=[item(f"spare{number}", sight) for number, sight in enumerate(entries(plan.spares), 1)],
         )
 
-    shape = holding(RevisedDayPlan if may_go_out else DayPlan, choices.shape(Sight, ListedSight))
+    choice = choices.shape(Sight, ListedSight)
+    # A wish may change how many visits there are, so a revision answers with lists.
+    counted = (numbered("visit", visits, choice), numbered("spare", spares, choice))
+    parts = counted if visits and not trip.revision else (holding(Few, choice),) * 2
+    shape = holding(RevisedDayPlan if may_go_out else DayPlan, *parts)
     instruction = instructions.DAY + instructions.ELSEWHERE * may_go_out
     return Draft(key, "days", instruction, data, shape, convert)
 

@@ -4,7 +4,7 @@ import datetime as dt
 from collections.abc import Iterator
 
 from itinerary.planners.model import instructions
-from itinerary.planners.model.answers import Checklist, Notes
+from itinerary.planners.model.answers import Advice, Answer, Chore, entries, numbered
 from itinerary.planners.model.claims import is_about_entry
 from itinerary.planners.model.question import Draft
 from itinerary.planners.model.trip import Trip, show_date
@@ -27,23 +27,30 @@ def drafts(trip: Trip) -> Iterator[Draft[Piece]]:
         "day_trips": [day.excursion.city for day in skeleton.days if day.excursion],
     }
 
-    def checklist(answer: Checklist, _: frozenset[str]) -> Piece:
+    def checklist(answer: Answer, _: frozenset[str]) -> Piece:
         written = [
             Task(id=f"extras-task{number}", text=task.text, due=_due(trip, task.days_before))
-            for number, task in enumerate(answer.tasks, 1)
+            for number, task in enumerate(entries(answer), 1)
             if task.text
         ]
         return Piece(key="extras-checklist", section="extras", checklist=written)
 
-    def advice(answer: Notes, _: frozenset[str]) -> Piece:
-        kept = [note for note in answer.notes if note.text and not is_about_entry(note.title)]
+    def advice(answer: Answer, _: frozenset[str]) -> Piece:
+        kept = [note for note in entries(answer) if note.text and not is_about_entry(note.title)]
         return Piece(key="extras-notes", section="extras", notes=[Note(**note.model_dump()) for note in kept])
 
     # Only the model's own earlier tasks: the others are about payments and bookings, or are the agent's words.
     now = [trip.scrub(task.text) for task in tasks if "extras-task" in task.id and not task.edited]
-    yield Draft("extras-checklist", "extras", instructions.CHECKLIST, data | {"now": now}, Checklist, checklist)
+    yield Draft(
+        "extras-checklist",
+        "extras",
+        instructions.CHECKLIST,
+        data | {"now": now},
+        numbered("task", 11, Chore),
+        checklist,
+    )
     now = [trip.scrub(f"{note.title}: {note.text}") for note in notes]
-    yield Draft("extras-notes", "extras", instructions.NOTES, data | {"now": now}, Notes, advice)
+    yield Draft("extras-notes", "extras", instructions.NOTES, data | {"now": now}, numbered("note", 7, Advice), advice)
 
 
 def _due(trip: Trip, days_before: int) -> dt.date:

@@ -54,8 +54,8 @@ everyone's diet is well served. Say what to order. `price` is for one person. `h
 "Tu-Sa 12:00-15:00,19:00-23:00", or "" if unsure."""
 
 STAY = f"""{_ROLE}{_VOICE}{_CHOICES}
-Choose the hotel for one stay in `town`, well placed for `areas`, in the party's style and meeting every need. spares: \
-two more that would also do, the second clearly cheaper. `price` is for one room and night on these dates. `sleeps` is \
+Choose the hotel for one stay in `town`, well placed for `areas`, in the party's style and meeting every need. The \
+spares are two other hotels that would also do. `price` is for one room and night on these dates. `sleeps` is \
 how many that room holds, and `min_nights` the shortest stay, or 1.
 town: 50 words that introduce the town to this party."""
 
@@ -67,7 +67,7 @@ with no number. `about` has about `words` words: stations, changes, which seats 
 whole party, or 0 if you do not know."""
 
 CHECKLIST = f"""{_ROLE}{_VOICE}
-Write 10 to 12 tasks for the client before leaving, each one sentence of about 25 words that is particular to this \
+Write 11 tasks for the client before leaving, each one sentence of about 25 words that is particular to this \
 route, season and party: what to pack, arrange, download or read. `days_before` is how long before the trip it is due. \
 Leave out passports, visas, insurance, payments and booking the trip's own items, which the agency covers."""
 

@@ -5,7 +5,7 @@ import re
 from decimal import Decimal
 
 from itinerary.llm.shapes import Json
-from itinerary.planners.model.claims import BOOKING_CODE
+from itinerary.planners.model.claims import BOOKING_CODE, FIGURE, MONEY
 from itinerary.planners.pieces import Order
 from itinerary.trips import needs
 from itinerary.trips.places import fold
@@ -18,11 +18,6 @@ _NOT_NAMES = {
     "friends", "kids", "children", "trip", "de", "da", "di", "van", "von", "la", "le",
 }  # fmt: skip
 _CONTACT = re.compile(r"(?<![\w.+-])[\w.+-]+@[\w-]+\.[\w.-]+|(?<![\w-])(?!\d{4}-\d\d-\d\d)\+?\d(?:[ ().-]{0,2}\d){8,}")
-_FIGURE = r"\d(?:[\d,.]|[ \u00a0\u202f](?=\d))*k?"
-_MONEY = re.compile(
-    rf"(?:[A-Z]{{0,2}}[$£¥\u20a0-\u20bf]|\b[A-Z]{{3}})\s?{_FIGURE}"
-    rf"|(?<![\d,.]){_FIGURE}\s?(?:[$£¥\u20a0-\u20bf]|[A-Z]{{3}}\b)"
-)
 _MARGIN = re.compile(r"\b(?:mark-?up|commission|margin|net (?:rate|price|cost))s?\b", re.IGNORECASE)
 _SENTENCE = re.compile(r"(?<=[.!?;])\s+|\n")
 # Anything shorter would match ordinary words: a note that says "cheap" must not spoil a wish for something cheaper.
@@ -61,13 +56,13 @@ class Scrubber:
 
     def __call__(self, text: str) -> str:
         text = " ".join(sentence for sentence in _SENTENCE.split(text) if not _gives_a_margin(sentence))
-        text = re.sub(_FIGURE, self._unless_the_budget, text)
+        text = re.sub(FIGURE, self._unless_the_budget, text)
         text = BOOKING_CODE.sub("[…]", _CONTACT.sub("[…]", self._phrases.sub("[…]", text)))
         return _WORD.sub(self._unless_a_name, text).strip()
 
     def without_money(self, text: str) -> str:
         """For findings: their amounts are sell prices, which beside the model's own prices would give the margin."""
-        return self(_MONEY.sub("[amount]", text))
+        return self(MONEY.sub("[amount]", text))
 
     def _unless_the_budget(self, match: re.Match[str]) -> str:
         digits = re.sub(r"[.,]00\W*$|\W", "", match[0])

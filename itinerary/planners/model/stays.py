@@ -58,7 +58,7 @@ def _draft(trip: Trip, stop: Stop, nights: list[dt.date]) -> Draft[Piece]:
             section="hotels",
             dates=nights,
             items=[item("stay", stay.hotel)],
-            spares=[item(f"spare{number}", hotel) for number, hotel in enumerate(stay.spares, 1)],
+            spares=[item("spare1", stay.spare), item("spare2", stay.cheaper_spare)],
             stop_summaries={} if stop.summary else {stop.city: stay.town},
         )
 

@@ -173,8 +173,8 @@ def test_a_sight_does_not_stay_on_its_closing_day(plan, model):
 def test_an_overfull_day_is_thinned(plan, model):
     model.script(Fault("overfull_day", piece="days-2"))
     planned = plan(factories.brief())
-    assert len(planned.pieces[1].items) == 8
-    assert sum(item.kind == "activity" and item.date == factories.day(2) for item in planned.it.items) <= 3
+    assert sum(item.duration_minutes for item in planned.pieces[1].items) == 990
+    assert sum(item.name.endswith("Grand Tour") and item.date == factories.day(2) for item in planned.it.items) < 3
     assert_sound(planned, factories.brief())
 
 

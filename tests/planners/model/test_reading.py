@@ -50,7 +50,8 @@ def day_question(library):
 
 
 def day_with(sight):
-    return json.dumps({"title": "A day", "summary": "", "visits": [sight], "spares": []})
+    visits = {"visit1": sight, "visit2": SIGHT, "visit3": SIGHT}
+    return json.dumps({"title": "A day", "summary": "", "visits": visits, "spares": {"spare1": SIGHT}})
 
 
 @pytest.fixture
@@ -173,6 +174,10 @@ def test_no_value_in_any_field_is_more_than_bad_output(day_question):
 )
 def test_claims_are_taken_out_of_prose(written, kept):
     assert without_claims(written) == (written if kept is None else kept)
+
+
+def test_an_items_text_gives_no_second_price(read_sight):
+    assert read_sight(tip="Go early. A guided tour is €15.").client_note == "Go early."
 
 
 def test_a_line_is_one_line():
