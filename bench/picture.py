@@ -20,7 +20,5 @@ def draw_timelines(designs):
     return (
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {_WIDTH} {top}" style="font: 14px sans-serif">\n'
         '<rect width="100%" height="100%" fill="#fffdf8"/>\n'
-        f'<text x="16" y="26" fill="#55635e">{caption}</text>\n'
-        + "\n".join(shapes)
-        + "\n</svg>\n"
+        f'<text x="16" y="26" fill="#55635e">{caption}</text>\n' + "\n".join(shapes) + "\n</svg>\n"
     )
