@@ -38,6 +38,13 @@ def daily(hours):
         ("De martes a sábado, de 10 a 14 horas. Cerrado los lunes", "x 10-14 10-14 10-14 10-14 10-14 x"),
         ("Mo-Fr 8-18 Uhr, Sa 9h30-13h", "8-18 8-18 8-18 8-18 8-18 9.5-13 x"),
         ("second Saturday 1-4pm", daily("x")),
+        (
+            "Lunch noon-3PM. Dinner 6PM-9PM Su-Th, 6PM-10PM F-Sa",
+            "12-15,18-21 12-15,18-21 12-15,18-21 12-15,18-21 12-15,18-22 12-15,18-22 12-15,18-21",
+        ),
+        ("Sa, Su 10:00-16:00", "x x x x x 10-16 10-16"),
+        ("We-Fr, 17:00-22:00", "x x 17-22 17-22 17-22 x x"),
+        ("Nov 01-Mar 31, 10:00-16:00", daily("10-16")),
         ("24 hours", daily("0-24")),
         ("Fri 7pm till late", "x x x x 19-24 x x"),
         ("Closed Mondays", "x ? ? ? ? ? ?"),
@@ -81,7 +88,7 @@ def test_dates_and_public_holidays_close_a_place():
     ["", "varies", "7-11", "11-2", "12AM-11PM", "from 10am", "10:00+", "10-18 most days", "Happy hour 5-7pm",
      "Box office M-F 10-4", "Pon-Pt: 9-17", "10-18, niedziela nieczynne", "M-F 9-5, Satrday 10-4", "25:00-26:00x",
      "2-5pm Wed, Thu, Sat 10-5", "Daily 10-5 weather permitting", "10-5, closed for lunch",
-     "10-18, closed Wed afternoon"],
+     "10-18, closed Wed afternoon", "(Box office) M-F 10-4"],
 )  # fmt: skip
 def test_what_is_in_doubt_is_unknown(text):
     assert week(text) == daily("?")
@@ -98,7 +105,9 @@ def test_closed_weekdays_are_those_closed_all_year():
     st.integers(6, 11),
     st.integers(15, 23),
     st.sampled_from([2, 3, 9]),
-    st.sampled_from(["{days} {times}", "{times} {days}", "Open {days}: {times}.", "{times}, {days}"]),
+    st.sampled_from(
+        ["{days} {times}", "{times} {days}", "Open {days}: {times}.", "{times}, {days}", "{days}, {times}"]
+    ),
     st.sampled_from(
         ["{0:02}:00-{1}:00", "{0}am – {2}pm", "from {0}.00 to {1}.00", "{0} A.M. till {2} P.M.", "{0}h-{1}h"]
     ),

@@ -88,7 +88,9 @@ def _with_spans(tokens: list[Token]) -> list[Token]:
             span = read_open_end(opens, is_late=bool(closes))
         else:
             span = read_span(opens, closes, after=before, more_follow=following == "times" and not before)
-        if last is not None and before and (span is None or span.start >= before.end):
+        # In "Lunch 12-3. Dinner 6-9 Su-Th, 6-10 F-Sa" the days are dinner's alone.
+        own_days = following == "days" and any(one.kind == "stop" for one in joined[last or 0 :])
+        if last is not None and before and not own_days and (span is None or span.start >= before.end):
             joined[last:] = [Token("times", [*earlier, span])]
         else:
             joined.append(Token("times", [span]))

@@ -15,8 +15,9 @@ _SIDE_TIMES = (
     r"|(?:ticket office|office|kitchen|seating) close[sd]|ticket sales|ultimo acceso|acceso hasta)"
 )
 _SIDE_EVENTS = r"\b(?:mass(?:es)?|services?|(?:guided )?tours?|afternoon tea|box office)\b"
+# A bracket that opens the text, as "(Box office)" does, says whose hours follow, so it is no aside.
 _ASIDES = re.compile(
-    rf"\( ?(?:{_SIDE_TIMES}|{_SIDE_EVENTS})(?:{_IN_CLAUSE}|,)*\)|{_SIDE_TIMES}{_IN_CLAUSE}*(?:\({_IN_CLAUSE}*\))?"
+    rf"(?<=.)\( ?(?:{_SIDE_TIMES}|{_SIDE_EVENTS})(?:{_IN_CLAUSE}|,)*\)|{_SIDE_TIMES}{_IN_CLAUSE}*(?:\({_IN_CLAUSE}*\))?"
     rf"|(?<=[;.] ){_SIDE_EVENTS}{_IN_SENTENCE}*|(?<=, ){_SIDE_EVENTS}{_IN_CLAUSE}*(?=[;.]|$)"
     rf"|\b(?:and|or|also|other times) by (?:prior )?(?:appointment|appt|arrangement){_IN_CLAUSE}*"
     r"|\bmust be booked(?: in advance)?|\b(?:booking|reservations?)(?: is| are)? (?:essential|required|recommended)"

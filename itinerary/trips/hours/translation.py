@@ -15,8 +15,12 @@ from itinerary.trips.hours.tokens import MEALS, normalized, tokens_of
 _LONGEST_TEXT = 600
 _OSM_TIMES = re.compile(r"\d\d:\d\d-|24/7|sunrise-")
 # OSM's grammar takes these too, but not as their writer meant them: "9:00-5:00" would last all night,
-# "Mo-Fr" all day, and "17:00+" until midnight. A comment may say anything.
-_NOT_MEANT_AS_OSM = re.compile(r'(?<!\d)\d:\d\d|\d\+|"|(?:^|;)[A-Za-z ,-]*(?<!off)(?<!closed)(?<!unknown)(?:;|$)')
+# "Mo-Fr" all day, and "17:00+" until midnight. A comment may say anything. A comma after days or dates, as in
+# "Sa, Su 10:00-16:00", would end a rule that lasts all day.
+_NOT_MEANT_AS_OSM = re.compile(
+    r'(?<!\d)\d:\d\d|\d\+|"|(?:^|;)[A-Za-z ,-]*(?<!off)(?<!closed)(?<!unknown)(?:;|$)'
+    r"|\b[A-Z][A-Za-z]{1,2}(?:\[[-\d,]+\]| \d\d?(?:-\d\d?)?)? ?,(?: |\d\d:)"
+)
 
 
 @lru_cache(maxsize=5000)
