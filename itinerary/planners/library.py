@@ -57,14 +57,17 @@ class Library:
                 return local
         return []
 
-    def covered(self, country: str | None = None) -> list[Place]:
+    def covered(self, country: str | None = None, limit: int | None = None) -> list[Place]:
         """Cities with something to plan from: the sample's, then the agency's, the best supplied first."""
         samples = [city for city in gazetteer.cities() if self._with_sample and city.covered]
         places = [city.place for city in samples if country in (None, city.country)]
-        for count in sorted(self._db.read(stored.cities, country=country), key=lambda count: -count.suppliers):
+        for count in self._db.read(stored.cities, country=country, limit=limit):
             known = gazetteer.city_named(count.city, count.country)
             places.append(known.place if known else _place_of(count))
         return list({(fold(place.city), place.country): place for place in places}.values())
+
+    def covers(self, place: Place) -> bool:
+        return any(self._own_in(place)) or any(row.kind != "transport" for row in self._sample_in(place))
 
     def _look_up(self, text: str) -> Place | None:
         name, countries = gazetteer.split_place(text)

@@ -147,15 +147,21 @@ def in_city(db: Connection, city: str, country: str = "") -> list[Supplier]:
     return [_supplier(row) for row in db.execute(query, {"city": name_key(city)})]
 
 
-def cities(db: Connection, *, name: str | None = None, country: str | None = None) -> list[CityCount]:
-    """Cities at the middle of their suppliers, those with most suppliers first."""
+def cities(
+    db: Connection, *, name: str | None = None, country: str | None = None, limit: int | None = None
+) -> list[CityCount]:
+    """Cities at the middle of their suppliers, those with most suppliers first.
+
+    A limit keeps the first in the alphabet, and spares reading the whole catalog.
+    """
     centre = func.avg(_column.latitude), func.avg(_column.longitude)
     query = select(_column.city_key, func.max(_column.city), _column.country, *centre, func.count())
     if name is not None:
         query = query.where(_column.city_key == name_key(name))
     if country:
         query = query.where(_column.country.in_([country, ""] if name else [country]))
-    rows = db.execute(query.group_by(_column.city_key, _column.country)).all()
+    place = _column.city_key, _column.country
+    rows = db.execute(query.group_by(*place).order_by(*place).limit(limit)).all()
     # Suppliers with no country count towards the largest city of their name that has one.
     counts: list[CityCount] = []
     largest: dict[str, int] = {}

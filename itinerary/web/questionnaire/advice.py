@@ -6,13 +6,11 @@ from itinerary.planners.catalog.destinations import cities_to_visit
 from itinerary.planners.library import Library
 from itinerary.trips.brief import Brief
 from itinerary.trips.money import Rates
-from itinerary.trips.places import fold
 
 
 def uncovered(brief: Brief, library: Library) -> Iterator[str]:
     """For builds with no model."""
-    covered = {fold(place.city) for place in library.covered()}
-    if missing := [place.city for place in cities_to_visit(brief, library, []) if fold(place.city) not in covered]:
+    if missing := [place.city for place in cities_to_visit(brief, library, []) if not library.covers(place)]:
         yield (
             f"Neither your catalog nor the sample covers {', '.join(missing)}, so those days will have open slots. "
             "Fill them by hand afterwards, import suppliers first, or connect a model."

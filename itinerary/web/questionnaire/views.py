@@ -171,7 +171,7 @@ def _page(
         form=form,
         problem=problem,
         limits=limits,
-        covered=reading.setting.library.covered() if lists_cities else [],
+        covered=reading.setting.library.covered(limit=100) if lists_cities else [],
         currencies=currency_options,
         zones=bookings.zones,
     )
