@@ -4,7 +4,7 @@ import platform
 import sqlite3
 import tempfile
 
-from bench import catalog, headline, hops, load
+from bench import catalog, commands, headline, hops, load, pages
 from bench.rig import row, spread, timed
 
 MEASURES = {
@@ -14,7 +14,9 @@ MEASURES = {
     "fifty": load.measure_fifty,
     "five-hundred": load.measure_five_hundred,
     "polls": load.measure_polls,
+    "pages": pages.measure,
     "catalog": catalog.measure,
+    "commands": commands.measure,
 }
 
 

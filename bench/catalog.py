@@ -1,4 +1,4 @@
-"""Importing 100,000 suppliers from the command line, then searching them."""
+"""Importing 100,000 suppliers from the command line."""
 
 import csv
 import os
@@ -6,13 +6,9 @@ import random
 import subprocess
 import tempfile
 import time
-from contextlib import closing
 from pathlib import Path
 
-from bench.rig import row, spread, timed
-from itinerary.config import Settings
-from itinerary.store import suppliers
-from itinerary.store.opening import open_database
+from bench.rig import row
 from tests.services import ITINERARY, environment
 
 ROWS = 100_000
@@ -44,15 +40,19 @@ def made_up_rows(chance):
         }
 
 
+def write_catalog(path):
+    with path.open("w", encoding="utf-8", newline="") as file:
+        rows = made_up_rows(random.Random(1))
+        writer = csv.DictWriter(file, first := next(rows))
+        writer.writeheader()
+        writer.writerow(first)
+        writer.writerows(rows)
+
+
 def measure():
     with tempfile.TemporaryDirectory() as folder:
         path, data_dir = Path(folder, "suppliers.csv"), Path(folder, "data")
-        with path.open("w", encoding="utf-8", newline="") as file:
-            rows = made_up_rows(random.Random(1))
-            writer = csv.DictWriter(file, first := next(rows))
-            writer.writeheader()
-            writer.writerow(first)
-            writer.writerows(rows)
+        write_catalog(path)
         started = time.perf_counter()
         command = [*ITINERARY, "catalog", "import", path]
         importing = subprocess.Popen(command, env=environment(data_dir=data_dir), stdout=subprocess.DEVNULL)
@@ -60,10 +60,3 @@ def measure():
         assert status == 0, "the import failed"
         cost = f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss / 1024:.0f} MB"
         row(f"Import of {ROWS:,} CSV rows", f"{time.perf_counter() - started:.1f} s ({cost})")
-
-        with closing(open_database(Settings(data_dir=data_dir))) as db:
-            texts = ["", "pool", "no such thing", "99999", "baco ve", "vegan portugal", first["city"]] * 5
-            searches = [timed(db.read, suppliers.search, text, kind) for text in texts for kind in ("", "hotel")]
-            row("Catalog search", spread(searches, 0.5, 0.95))
-            row("One city's suppliers", spread([timed(db.read, suppliers.in_city, first["city"]) for _ in texts], 0.5))
-            row("All cities", spread([timed(db.read, suppliers.cities) for _ in texts], 0.5))
