@@ -1,4 +1,4 @@
-"""Keeping child processes alive. An RQ worker exits when Redis does, and should come back when Redis has.
+"""Keeping child processes alive. An RQ worker exits if Redis is away when it starts or while it runs a job.
 
 `python -m itinerary.tasks.supervisor REDIS_SERVER FOLDER` runs the private backstop of `serve`. It ends when its
 standard input closes, so it cannot outlive a server that was killed.

@@ -1,13 +1,15 @@
 """The RQ worker. `python -m itinerary.tasks.worker QUEUE...` runs one."""
 
+import logging
 import os
 import signal
 import sys
 from contextlib import suppress
 from typing import cast
 
-from redis import Redis
-from rq import Queue, Worker
+from redis import Redis, RedisError
+from redis.client import Pipeline
+from rq import Queue, Worker, worker_registration
 from rq.job import Job
 
 from itinerary.config import UserError
@@ -16,8 +18,21 @@ from itinerary.store import jobs
 from itinerary.tasks.rq_task import worker_runtime
 from itinerary.tasks.wiring import preload
 
+_LISTED_SECONDS = 90
+
 
 class StageWorker(Worker):
+    # RQ's defaults take minutes to notice that Redis has come back, or has been emptied.
+    dequeue_timeout = 4
+    max_connection_wait_time = 4.0
+
+    def heartbeat(self, timeout: int | None = None, pipeline: Pipeline | None = None) -> None:
+        # RQ lists a worker only at its birth, so an emptied Redis would report no workers from then on.
+        if pipeline is None and not self.connection.sismember(self.redis_workers_keys, self.key):
+            self.connection.hset(self.key, mapping=self.serialize())
+            worker_registration.register(self)
+        super().heartbeat(timeout or _LISTED_SECONDS, pipeline)
+
     def execute_job(self, job: Job, queue: Queue) -> None:
         # Loopback wins most claims, and one read costs far less than a fork.
         ticket = jobs.Ticket(*job.args)
@@ -47,4 +62,8 @@ def prepare(*queues: jobs.Queue) -> tuple[str, list[str]]:
 if __name__ == "__main__":
     logs.configure()
     url, names = prepare(*cast(list[jobs.Queue], sys.argv[1:]))
-    StageWorker(names, connection=Redis.from_url(url), serializer="json").work(logging_level="WARNING")
+    try:
+        StageWorker(names, connection=Redis.from_url(url), serializer="json").work(logging_level="WARNING")
+    except RedisError as error:
+        logging.getLogger("itinerary.tasks.worker").error("Redis is not available: %s", error)
+        sys.exit(1)

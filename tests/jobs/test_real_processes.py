@@ -1,5 +1,6 @@
 """Builds through a real server, real workers and real Redis."""
 
+import json
 import os
 import signal
 import sys
@@ -12,7 +13,9 @@ import pytest
 from itinerary.builds.progress import progress
 from itinerary.config import Settings
 from itinerary.jobs import host
+from itinerary.ops.health import rq_queues
 from itinerary.store import jobs, timings
+from itinerary.tasks.supervisor import worker_command
 from itinerary.tasks.wiring import open_runtime
 from tests.builds.conftest import submitted
 from tests.programs import need
@@ -113,6 +116,34 @@ def test_stopped_worker_releases_its_claim(redis, tmp_path):
                 eventually(lambda: model.requests)
             released = runtime.db.read(jobs.get, job.id)
     assert (released.status, released.dispatch, released.attempts) == ("queued", 2, 0)
+
+
+def test_a_worker_is_counted_again_after_redis_is_emptied_or_restarted(redis, tmp_path):
+    shared = {"data_dir": tmp_path / "data", "redis_url": redis.url}
+    with (
+        closing(open_runtime(Settings(**shared))) as runtime,
+        Process(worker_command("builds"), env=environment(**shared)),
+    ):
+
+        def counted():
+            return [queue.workers for queue in rq_queues(runtime).values()] == [1, 0]
+
+        eventually(counted)
+        runtime.backstop.queue("builds").connection.flushall()
+        eventually(counted)
+        redis.stop()
+        redis.start()
+        eventually(counted)
+        assert {hop.won_by for hop in finished_hops(runtime, submitted(runtime))} == {"rq"}
+
+
+def test_a_worker_that_finds_no_redis_says_so_in_one_line(redis, tmp_path):
+    shared = {"data_dir": tmp_path / "data", "redis_url": redis.url}
+    open_runtime(Settings(**shared)).close()
+    redis.stop()
+    with Process(worker_command("builds"), tmp_path / "log", env=environment(**shared)) as worker:
+        assert worker.popen.wait(60) == 1
+    assert json.loads(worker.output)["message"].startswith("Redis is not available")
 
 
 def test_hosts_with_no_shared_disk_finish_a_build(redis, empty_postgresql, tmp_path):
