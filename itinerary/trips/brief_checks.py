@@ -31,7 +31,39 @@ def problems(brief: Brief, locate: Locate) -> list[Problem]:
     for row, booking in enumerate(brief.booked):
         faults = _of_stay(booking, brief) if isinstance(booking, BookedStay) else _of_journey(booking, brief, locate)
         found += [Problem(field, row, message) for field, message in faults]
-    return found
+    at_fault = {problem.row for problem in found}
+    sound = {row: booking for row, booking in enumerate(brief.booked) if row not in at_fault}
+    return [*found, *_overlaps(sound, locate)]
+
+
+def _overlaps(bookings: dict[int, BookedJourney | BookedStay], locate: Locate) -> Iterator[Problem]:
+    """The party has one bed a night, and is on one journey at a time. The later row takes the blame."""
+    spans = {row: _span(booking, locate) for row, booking in bookings.items()}
+    for row, booking in bookings.items():
+        for other in range(row):
+            alike = other in bookings and bookings[other].kind == booking.kind
+            if alike and spans[row][0] < spans[other][1] and spans[other][0] < spans[row][1]:
+                yield Problem("start", row, f"The {_name(booking)} overlaps the {_name(bookings[other])}.")
+                break
+
+
+def _span(booking: BookedJourney | BookedStay, locate: Locate) -> tuple[float, float]:
+    """Days for a stay. Timestamps for a journey, since within one zone Python compares clock times and not moments."""
+    if isinstance(booking, BookedStay):
+        return booking.start.toordinal(), booking.start.toordinal() + booking.nights
+    leaves = booking.start.replace(tzinfo=ZoneInfo(_zone(booking.city, booking.zone, locate)))
+    arrives = booking.end.replace(tzinfo=ZoneInfo(_zone(booking.to_city, booking.to_zone, locate)))
+    return leaves.timestamp(), arrives.timestamp()
+
+
+def _zone(city: str, given: str, locate: Locate) -> str:
+    return given or (zone_at(place) if (place := locate(city)) else "")
+
+
+def _name(booking: BookedJourney | BookedStay) -> str:
+    if isinstance(booking, BookedStay):
+        return f"stay at {booking.name}"
+    return f"{booking.mode} from {booking.city} to {booking.to_city}"
 
 
 def _outside(what: str, brief: Brief) -> str:
@@ -46,23 +78,17 @@ def _of_stay(stay: BookedStay, brief: Brief) -> Iterator[tuple[str, str]]:
 
 
 def _of_journey(journey: BookedJourney, brief: Brief, locate: Locate) -> Iterator[tuple[str, str]]:
-    what = f"The {journey.mode} from {journey.city} to {journey.to_city}"
+    what = f"The {_name(journey)}"
     first, last = brief.start_date - _CONNECTION, brief.end_date + _CONNECTION
     for field, moment in (("start", journey.start), ("end", journey.end)):
         if not first <= moment.date() <= last + _CONNECTION * (field == "end"):
             yield field, _outside(what, brief)
             return
-    zones = []
-    for field, city, given in (("zone", journey.city, journey.zone), ("to_zone", journey.to_city, journey.to_zone)):
-        place = None if given else locate(city)
-        if not given and place is None:
-            yield field, f'The catalog does not know "{city}", so give its time zone, such as Europe/Lisbon.'
-        zones.append(zone_at(place) if place else given)
-    if all(zones):
-        # Within one zone, Python compares clock times and not moments.
-        leaves, arrives = (
-            journey.start.replace(tzinfo=ZoneInfo(zones[0])),
-            journey.end.replace(tzinfo=ZoneInfo(zones[1])),
-        )
-        if arrives.timestamp() <= leaves.timestamp():
+    ends = (("zone", journey.city, journey.zone), ("to_zone", journey.to_city, journey.to_zone))
+    unknown = [(field, city) for field, city, given in ends if not _zone(city, given, locate)]
+    for field, city in unknown:
+        yield field, f'The catalog does not know "{city}", so give its time zone, such as Europe/Lisbon.'
+    if not unknown:
+        leaves, arrives = _span(journey, locate)
+        if arrives <= leaves:
             yield "end", f"{what} arrives before it leaves. Give the local date and time at each end."

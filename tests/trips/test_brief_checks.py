@@ -35,3 +35,16 @@ def test_a_stay_lies_within_the_trips_nights():
     stays = [("2031-03-28", 5), ("2031-03-27", 2), ("2031-04-01", 2), ("2031-04-02", 1)]
     booked = [{"kind": "hotel", "name": "Inn", "city": "Tokyo", "start": day, "nights": n} for day, n in stays]
     assert fields_at_fault(*booked) == [(1, "start"), (2, "nights"), (3, "start")]
+
+
+def test_two_stays_cannot_share_a_night():
+    stays = [("2031-03-30", 2), ("2031-03-28", 2), ("2031-03-31", 2)]
+    booked = [{"kind": "hotel", "name": "Inn", "city": "Tokyo", "start": day, "nights": n} for day, n in stays]
+    assert fields_at_fault(*booked) == [(2, "start")]
+
+
+@pytest.mark.parametrize(("leaves", "faults"), [("08:00", [(1, "start")]), ("11:00", [])])
+def test_a_journey_cannot_leave_before_another_has_arrived(leaves, faults):
+    inbound = flight("Los Angeles", "2031-03-27T06:00", "Tokyo", "2031-03-28T10:00")
+    onward = flight("Tokyo", f"2031-03-28T{leaves}", "Osaka", "2031-03-28T12:30")
+    assert fields_at_fault(inbound, onward) == faults
