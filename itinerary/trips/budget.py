@@ -25,7 +25,10 @@ def budget_of(it: Itinerary) -> Decimal | None:
 def shortfall(it: Itinerary) -> Decimal | None:
     """How far a priced trip is over its budget: below zero when there is money left."""
     budget = budget_of(it)
-    if budget is None:
-        return None
+    return None if budget is None else it.payable - outside_budget(it) - budget
+
+
+def outside_budget(it: Itinerary) -> Decimal:
+    """What the client pays for flights that the budget was not meant to cover."""
     flights = (item for item in it.items if item.mode and not counts_against_budget(it.brief, item))
-    return it.payable - sum(flight.total or 0 for flight in flights if is_charged(flight)) - budget
+    return sum((flight.total or 0 for flight in flights if is_charged(flight)), Decimal(0))

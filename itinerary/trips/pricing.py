@@ -11,7 +11,7 @@ from itinerary.trips.brief import Brief
 from itinerary.trips.itinerary import Item, Itinerary
 from itinerary.trips.listing import Listing, PriceStatus, Tariff
 from itinerary.trips.money import Rates, rounded
-from itinerary.trips.quote import Margin, Payment, Quote
+from itinerary.trips.quote import Fee, Margin, Payment, Quote
 
 USUAL_OCCUPANCY = 2
 _FIRMNESS: list[PriceStatus] = ["estimated", "quoted", "confirmed"]
@@ -94,19 +94,21 @@ def price(it: Itinerary) -> None:
     zero = rounded(Decimal(0), it.currency)
     it.total = sum((item.total or zero for item in charged), zero)
     it.cost = sum((item.cost or zero for item in charged), zero)
-    it.quote.planning_fee = rounded(it.quote.planning_fee, it.currency)
+    _settle_fee(it)
     _share_out_payments(it, zero)
 
 
 def default_quote(agency: Agency, brief: Brief, today: dt.date, rates: Rates | None = None) -> Quote:
-    """The fee is converted into the budget's currency, which is the trip's; with no rate it is left for the agent."""
+    """The fee is converted into the budget's currency, which is the trip's; with no rate it waits for one."""
     currency = (brief.budget and brief.budget.currency) or agency.currency
     fee = (rates or Rates(date=today)).convert(agency.planning_fee, agency.currency, currency)
+    waits = fee is None and agency.planning_fee
     valid_until = max(today, min(today + dt.timedelta(agency.quote_days), brief.start_date - dt.timedelta(1)))
     balance_due = brief.start_date - dt.timedelta(agency.balance_days_before)
     return Quote(
         margin=agency.margin.model_copy() if brief.markup_percent is None else Margin(percent=brief.markup_percent),
         planning_fee=rounded(fee or Decimal(0), currency),
+        unconverted_fee=Fee(amount=agency.planning_fee, currency=agency.currency) if waits else None,
         valid_until=valid_until,
         # So close to departure, everything is due at once.
         deposit_percent=agency.deposit_percent if balance_due > valid_until else Decimal(0),
@@ -114,6 +116,15 @@ def default_quote(agency: Agency, brief: Brief, today: dt.date, rates: Rates | N
         balance=Payment(due=max(balance_due, valid_until)),
         terms=agency.terms,
     )
+
+
+def _settle_fee(it: Itinerary) -> None:
+    quote = it.quote
+    if waiting := quote.unconverted_fee:
+        fee = quote.planning_fee or it.rates.convert(waiting.amount, waiting.currency, it.currency)
+        if fee is not None:
+            quote.planning_fee, quote.unconverted_fee = fee, None
+    quote.planning_fee = rounded(quote.planning_fee, it.currency)
 
 
 def _nights_of(item: Item) -> int:

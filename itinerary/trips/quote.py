@@ -6,7 +6,7 @@ from typing import Literal
 
 from pydantic import Field
 
-from itinerary.trips.money import Amount
+from itinerary.trips.money import Amount, Currency
 from itinerary.trips.shapes import Shape, Text
 
 
@@ -23,9 +23,15 @@ class Payment(Shape):
     amount: Decimal | None = None  # Set by pricing until it is paid; then it stays as paid.
 
 
+class Fee(Shape):
+    amount: Amount
+    currency: Currency
+
+
 class Quote(Shape):
     margin: Margin = Field(default_factory=Margin)
     planning_fee: Amount = Decimal(0)  # In the trip's currency.
+    unconverted_fee: Fee | None = None  # The agency's, until the trip has a rate for it or a fee of its own.
     valid_until: dt.date | None = None
     display: Literal["item", "category", "total"] = "category"
     deposit_percent: Decimal = Field(Decimal(0), ge=0, le=100)

@@ -8,7 +8,7 @@ import pytest
 from itinerary.trips import needs
 from itinerary.trips.itinerary import Stop
 from itinerary.trips.mend import apply_fix
-from itinerary.trips.quote import Margin
+from itinerary.trips.quote import Fee, Margin
 from itinerary.trips.settle import settle
 from tests.factories import brief, day, item, itinerary, tariff
 from tests.trips.plans import (
@@ -152,8 +152,20 @@ def test_the_budget_is_weighed_against_what_the_client_pays():
         settle(it)
         return finding(it, "over_budget").message
 
-    assert short(False) == "The trip is €280.00 over the budget of €100.00."
+    assert short(False) == "The trip is €280.00 over the budget of €100.00, not counting €220.00 of flights."
     assert short(True) == "The trip is €500.00 over the budget of €100.00."
+
+
+@pytest.mark.parametrize(("typed", "per_base", "fee"), [(0, {"NOK": 10}, 200), (150, {}, 150)])
+def test_a_fee_with_no_rate_is_flagged_until_the_rate_comes_or_a_fee_is_typed(typed, per_base, fee):
+    it = trip(hotel())
+    it.quote.unconverted_fee = Fee(amount=2000, currency="NOK")
+    settle(it)
+    assert codes(it) == ["fee_left_out"]
+    it.quote.planning_fee = Decimal(typed)
+    it.rates.per_base |= per_base
+    settle(it)
+    assert it.ready and it.quote.planning_fee == fee
 
 
 def test_a_trip_that_earns_nothing_is_flagged_until_it_has_a_fee():

@@ -120,7 +120,8 @@ def test_the_agencys_fee_is_converted_and_never_relabelled():
     in_yen, in_kroner = (brief(budget={"amount": 1, "currency": code}) for code in ("JPY", "NOK"))
     agency = Agency(planning_fee=200)
     assert default_quote(agency, in_yen, START, rates()).planning_fee == 32000
-    assert default_quote(agency, in_kroner, START, rates()).planning_fee == 0
+    waiting = default_quote(agency, in_kroner, START, rates())
+    assert (waiting.planning_fee, waiting.unconverted_fee.amount, waiting.unconverted_fee.currency) == (0, 200, "EUR")
 
 
 def test_close_to_departure_everything_is_due_at_once():

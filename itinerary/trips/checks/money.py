@@ -2,7 +2,7 @@
 
 from decimal import Decimal
 
-from itinerary.trips.budget import budget_of, shortfall
+from itinerary.trips.budget import budget_of, outside_budget, shortfall
 from itinerary.trips.checks.wording import Days, Findings, about, planned
 from itinerary.trips.itinerary import Finding, Item, Itinerary
 from itinerary.trips.money import show_money
@@ -21,9 +21,17 @@ def check(it: Itinerary, days: Days) -> Findings:
         message = f"There is no rate from {it.brief.budget.currency} to {it.currency}, so the budget is not checked."
         yield Finding(severity="warning", code="no_rate", message=message)
     if budget and over and over > 0:
-        message = f"The trip is {show_money(over, it.currency)} over the budget of {show_money(budget, it.currency)}."
+        message = f"The trip is {show_money(over, it.currency)} over the budget of {show_money(budget, it.currency)}"
+        flights = outside_budget(it)
+        message += f", not counting {show_money(flights, it.currency)} of flights." if flights else "."
         is_slight = over <= budget * _TOLERATED_SHARE
         yield Finding(severity="warning" if is_slight else "error", code="over_budget", message=message)
+    if fee := it.quote.unconverted_fee:
+        message = (
+            f"The planning fee of {show_money(fee.amount, fee.currency)} is not in the price: there is no rate from "
+            f"{fee.currency} to {it.currency}. Enter the fee, or add the rate and take the agency's rates."
+        )
+        yield Finding(severity="warning", code="fee_left_out", message=message)
     if it.total and it.payable <= it.cost:
         message = "The trip sells at net, so the agency earns nothing. Set a markup, a commission or a planning fee."
         yield Finding(severity="warning", code="sells_at_net", message=message)
