@@ -42,7 +42,9 @@ class ChatCompletions(Exchange):
         if counts := chunk.get("usage"):
             self.usage.input_tokens = counts.get("prompt_tokens") or 0
             self.usage.output_tokens = counts.get("completion_tokens") or 0
-            self.usage.cached_tokens = (counts.get("prompt_tokens_details") or {}).get("cached_tokens") or 0
+            cache = counts.get("prompt_tokens_details") or {}
+            self.usage.cached_tokens = cache.get("cached_tokens") or 0
+            self.usage.cache_write_tokens = cache.get("cache_write_tokens") or 0
             self.counted = True
         if not chunk.get("choices"):
             return False

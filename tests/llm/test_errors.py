@@ -3,6 +3,7 @@ import time
 from email.utils import formatdate
 
 import pytest
+from openai.types import CompletionUsage
 
 from itinerary.llm.compatible import ChatCompletions
 from itinerary.llm.errors import BadOutput, Permanent, Transient, from_event, from_response
@@ -98,3 +99,11 @@ def test_an_error_inside_a_stream_is_classed_by_its_type(event, kind):
 def test_each_compatible_host_gets_only_the_fields_that_it_knows(host, fields):
     body = ChatCompletions(Target("a-model", "low", host), filler(5), Usage()).body()
     assert body.keys() - {"model", "stream", "stream_options", "messages", "response_format"} == fields
+
+
+def test_a_compatible_servers_cache_reads_and_writes_are_counted():
+    cache = {"cached_tokens": 300, "cache_write_tokens": 500}
+    counts = CompletionUsage(prompt_tokens=900, completion_tokens=40, total_tokens=940, prompt_tokens_details=cache)
+    exchange = ChatCompletions(Target("a-model", None, "localhost"), filler(5), Usage())
+    exchange.take(json.dumps({"choices": [], "usage": counts.model_dump()}))
+    assert exchange.usage == Usage(input_tokens=900, cached_tokens=300, cache_write_tokens=500, output_tokens=40)
