@@ -56,7 +56,9 @@ def _tasks(it: Itinerary, today: dt.date) -> Iterator[Task]:
             f"home from {it.stops[-1].city}": any((leg.end_date or leg.date) >= brief.end_date for leg in legs),
         }
         if missing := [way for way, is_planned in ways.items() if not is_planned]:
-            yield task("home", f"Book travel {listed(missing)}, and send us the times", soon_after_agreeing(7))
+            is_return = len(missing) == 2 and it.stops[0].city == it.stops[-1].city
+            travel = f"to {it.stops[0].city} and back" if is_return else listed(missing)
+            yield task("home", f"Book travel {travel}, and send us the times", soon_after_agreeing(7))
 
     to_book = [item for item in it.items if item.status != "booked" and not item.hidden]
     for item in to_book:

@@ -127,3 +127,27 @@ def test_the_smallest_and_the_largest_trips_have_a_hotel_for_every_stop(db, dest
     it = built(db, destinations=destinations, nights=nights, adults=adults)
     assert [hotel.source for hotel in of_kind(it, "hotel")] == ["sample"] * len(destinations)
     assert [finding.message for finding in it.findings if finding.severity == "error"] == []
+
+
+@pytest.mark.parametrize(
+    ("city", "nights", "interests", "sight"),
+    [
+        ("Lisbon", 5, ["castles", "food markets", "beaches"], "Jerónimos Monastery"),
+        ("Barcelona", 2, ["nightlife", "food", "beaches"], "Sagrada Família"),
+    ],
+)
+def test_interests_do_not_crowd_out_what_a_city_is_known_for(db, city, nights, interests, sight):
+    it = built(db, destinations=[city], nights=nights, interests=interests, child_ages=[7], must_do=["aquarium"])
+    assert sight in names(it, "activity")
+
+
+def test_what_is_seen_by_night_comes_after_dinner(db):
+    it = built(db, destinations=["Venice"], must_do=["St Mark's Square by night"])
+    square = next(item for item in it.items if item.name == "St Mark's Square by night")
+    dinner = next(meal for meal in of_kind(it, "meal", square.date) if meal.meal == "dinner")
+    assert (f"{dinner.start:%H:%M}", square.start > dinner.end) == ("20:00", True)
+
+
+def test_japans_new_year_is_one_run_of_holidays(db):
+    it = built(db, destinations=["Tokyo"], start_date="2031-12-27", nights=8)
+    assert any("Mon 29 Dec to Sat 3 Jan (New Year holidays)" in note.text for note in it.notes)

@@ -1,6 +1,7 @@
 """Practical notes, each from a fact that the plan or the locale data holds."""
 
 from collections.abc import Iterator
+from itertools import groupby
 
 from babel import Locale
 from babel.languages import get_official_languages
@@ -43,7 +44,11 @@ def _about_country(country: str, brief: Brief) -> str:
 
 def _holidays(stops: list[Stop], days: list[Day]) -> Iterator[str]:
     countries = {stop.city: stop.country for stop in stops}
-    found = [f"{on(day.date)} ({name})" for day in days if (name := holiday_on(countries.get(day.city, ""), day.date))]
+    found = []
+    for name, run in groupby(days, key=lambda day: holiday_on(countries.get(day.city, ""), day.date)):
+        first, *later = run
+        if name:
+            found.append(f"{on(first.date)}{f' to {on(later[-1].date)}' if later else ''} ({name})")
     if found:
         yield f"Shops, sights and transport may keep other hours on {listed(found)}."
 

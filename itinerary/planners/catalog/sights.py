@@ -12,7 +12,7 @@ from itinerary.planners.catalog.market import Candidate, Market
 from itinerary.trips.hours import open_spans
 from itinerary.trips.itinerary import Item, Stop
 from itinerary.trips.needs import SIGHTS_A_DAY
-from itinerary.trips.schedule.slots import visit_minutes
+from itinerary.trips.schedule.slots import is_for_the_night, visit_minutes
 
 _DAYLIGHT_FOR_A_SIGHT = 170  # On a day of travel.
 _NEXT_DOOR_KM = 1.5
@@ -21,6 +21,8 @@ _OUTING_KM = 12
 _A_WEEK = 7
 _MUST = 10.0
 _STALE = 4.0
+_TOP_RATING = 5
+_UNMISSABLE = 1.0  # Nobody wants to come home without having seen it, whatever their interests.
 _TEDIUM = 0.08  # Without ratings to go by, each sight of a sort already seen is a little less welcome.
 _WORTH_AN_EVENING = {"relaxed": 4.3, "balanced": 3.8, "full": 3.5}
 _COMPANIONS_WEIGHED = 120
@@ -136,6 +138,7 @@ class SightPlanner:
                 times = [self._interests[interest] for interest in sight.interests]
                 worths[sight] = (
                     sight.merit
+                    + _UNMISSABLE * (sight.supplier.rating == _TOP_RATING)
                     + (0.6 if 0 in times else -0.08 * min(min(times, default=0), 6))
                     - (0.012 if outings else 0.07) * max(0, sight.km_out - 4)
                     - 0.1 * max(0, sight.km_out - 30)
@@ -194,7 +197,8 @@ class SightPlanner:
         if diary.date in self._evenings or diary.is_weary or sight.km_out > _FARTHEST_HOP_KM:
             return None
         spans = open_spans(sight.supplier.hours, diary.date, sight.supplier.country)
-        if (young < 18 and "nightlife" in sight.traits) or (spans and spans[-1][1] <= DUSK):
+        too_late = (young < 18 and "nightlife" in sight.traits) or (young < 10 and is_for_the_night(sight.probe))
+        if too_late or (spans and spans[-1][1] <= DUSK):
             return None
         in_a_row = sum(diary.date + dt.timedelta(days) in self._evenings for days in (-1, 1))
         in_a_row *= not sight.interests

@@ -98,7 +98,8 @@ def _title(day: Day, plan: DayPlan, sights: list[Item], legs: list[Item]) -> str
 def _summary(day: Day, plan: DayPlan, sights: list[Item], legs: list[Item]) -> str:
     """The character of the day. The sights and their times are listed right below it."""
     by_day = [sight for sight in sights if sight.part_of_day != "evening"]
-    evening = " An outing rounds off the evening." * (len(by_day) < len(sights))
+    late = [sight for sight in sights if sight.part_of_day == "evening"]
+    evening = f" Later on: {_names(late)}." if late else ""
     time_for = f", with time for {_names(by_day)}" if by_day else ""
     if day.date == plan.brief.end_date:
         return f"Your last day{time_for}{f', before the journey to {legs[-1].to_city}' if legs else ''}."
@@ -113,7 +114,9 @@ def _summary(day: Day, plan: DayPlan, sights: list[Item], legs: list[Item]) -> s
     subject = listed(_themes(by_day)[:3] or ["sightseeing"])
     kms = [km_between(*pair) for pair in combinations(by_day, 2)]
     if plan.stop and all((km_between(sight, plan.stop) or 0) > _OUT_OF_TOWN_KM for sight in by_day):
-        return f"A day away from the centre, for {subject}.{evening}"
+        areas = {sight.area for sight in by_day}
+        where = f"out in {areas.pop()}" if len(areas) == 1 and all(areas) else "away from the centre"
+        return f"A day {where}, for {subject}.{evening}"
     if not kms:
         return f"A light day of {subject}, with time to yourselves.{evening}"
     if all(km is not None and km <= WALKING_KM for km in kms):

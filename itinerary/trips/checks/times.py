@@ -14,6 +14,11 @@ from itinerary.trips.schedule.slots import opening_spans, visit_minutes
 RETIME = "Let its time move"
 _GRACE_MINUTES = 10
 
+# In Japan only 1 January is a holiday by law, but much is shut for six days.
+_CUSTOMARY_HOLIDAYS = {
+    ("JP", month, day): "New Year holidays" for month, days in ((12, (29, 30, 31)), (1, (1, 2, 3))) for day in days
+}
+
 
 def check(it: Itinerary, days: Days) -> Findings:
     for day in days.values():
@@ -105,7 +110,7 @@ def _holiday(day: DayPlan, country: str) -> Findings:
 
 
 def holiday_on(country: str, date: dt.date) -> str | None:
-    return _holidays(country, date.year).get(date)
+    return _CUSTOMARY_HOLIDAYS.get((country, date.month, date.day)) or _holidays(country, date.year).get(date)
 
 
 @lru_cache(maxsize=500)

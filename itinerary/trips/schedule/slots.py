@@ -24,6 +24,7 @@ CHECK_IN_MINUTES = 30
 SHORTEST_VISIT = 30
 LONGEST_VISIT = 10 * HOUR
 EVENING = at(17, 30)
+_AFTER_DINNER = MEAL_MINUTES["dinner"] + 15
 _LAST_DAYLIGHT = at(19, 30)
 _USUAL_CLOSING = at(18, 30)
 _FROM_TRANSFER = 15
@@ -89,6 +90,11 @@ def is_evening(item: Item) -> bool:
     if item.part_of_day:
         return item.part_of_day == "evening"
     return has_tag(item, "evening") or has_tag(item, "nightlife")
+
+
+def is_for_the_night(item: Item) -> bool:
+    """It belongs after dinner, where other evening outings come before it."""
+    return has_tag(item, "nightlife") or "night" in fold(item.name).split()
 
 
 def opening_spans(item: Item, day: DayPlan) -> list[Span] | None:
@@ -205,7 +211,7 @@ def _visit(item: Item, day: DayPlan, lenient: bool) -> Slot:
 
 def _customary_span(slot: Slot, day: DayPlan, spans: list[Span] | None, lenient: bool) -> Span:
     """When such a visit is made, whatever its opening hours. Also sets the slot's wish."""
-    item, brief = slot.item, day.brief
+    item, brief, country = slot.item, day.brief, day.stop.country if day.stop else ""
     opens, closes = minute_of(brief.earliest_start), day.curfew
     arriving, leaving = (not day.has_leg and day.date == date for date in (brief.start_date, brief.end_date))
     if item.kind == "hotel":
@@ -219,11 +225,13 @@ def _customary_span(slot: Slot, day: DayPlan, spans: list[Span] | None, lenient:
         closes = min(closes, ASSUMED_DEPARTURE) if leaving else closes
     if item.meal:
         first, last = meal_window(brief, item.meal)
-        slot.wish, slot.urgency = usual_meal_time(brief, item.meal, day.stop.country if day.stop else ""), 0.5
+        slot.wish, slot.urgency = usual_meal_time(brief, item.meal, country), 0.5
         return max(opens, first), min(closes, last + 30 * lenient)
     only_late = bool(spans) and all(start + slot.length > _LAST_DAYLIGHT for start, _ in spans or ())
     if is_evening(item) or only_late:
         slot.wish = EVENING
+        if is_for_the_night(item):
+            slot.wish, slot.urgency = usual_meal_time(brief, "dinner", country) + _AFTER_DINNER, 0.3
         open_late = spans is None or any(end >= EVENING + slot.length for _, end in spans)
         return max(opens, EVENING - HOUR) if open_late and not lenient else opens, closes
     slot.wish = _sight_wish(item, day)
