@@ -141,7 +141,6 @@
 }
 
 #if view.checklist != () or view.advice != () [
-  #pagebreak(weak: true)
   = Before you go
   #for task in view.checklist {
     block(spacing: 0pt, breakable: not is-short(task.text), ruled(

@@ -84,3 +84,28 @@ def test_an_overnight_flight_shows_on_both_its_days():
     outward, first = view_of(full_trip()).days[:2]
     assert (outward.label, outward.entries[0].when) == ("Outward", "21:30")
     assert (first.label, first.entries[0].name, first.entries[0].start) == ("Day 1", "Arrive in Lisbon", dt.time(9, 5))
+
+
+def names_on_a_day_out(*between):
+    inn = item(kind="hotel", name="Inn", date=day(1), nights=3, latitude=38.71, longitude=-9.13)
+    palace = item(name="Palace", area="Sintra", date=day(2), latitude=38.79, longitude=-9.39)
+    return [entry.name for entry in view_of(itinerary(items=[inn, *between, palace])).days[1].entries]
+
+
+def test_a_sight_far_out_of_town_shows_the_way_there_and_back():
+    assert names_on_a_day_out() == ["Travel to Sintra", "Palace", "Back to Lisbon"]
+
+
+def test_a_listed_journey_takes_the_place_of_that_line():
+    car = item(kind="transport", name="Private car", date=day(2))
+    assert names_on_a_day_out(car) == ["Private car", "Palace", "Back to Lisbon"]
+
+
+def test_a_category_that_costs_nothing_reads_as_free():
+    assert view_of(itinerary(items=[item(0)])).pricing.categories[0].price.is_free
+
+
+def test_travel_from_home_is_excluded_unless_it_is_listed():
+    flight = item(100, kind="transport", role="leg", city="Paris", to_city="Lisbon", date=day(1))
+    assert "Travel from home and back" in view_of(itinerary(items=[item(10)])).pricing.excluded
+    assert "Travel from home and back" not in view_of(itinerary(items=[flight])).pricing.excluded

@@ -8,8 +8,10 @@ from itinerary.trips.checks.wording import listed
 from itinerary.trips.client_view import wording
 from itinerary.trips.client_view.entries import FOOTNOTES, arrival_of, entry_of, has_timetable
 from itinerary.trips.client_view.prices import pricing_of
+from itinerary.trips.client_view.rides import with_rides
 from itinerary.trips.client_view.shapes import Advice, ClientView, DayView, Entry, Reminder, Sender, StopView
-from itinerary.trips.itinerary import Fact, Itinerary, Stop
+from itinerary.trips.itinerary import Fact, Item, Itinerary, Stop
+from itinerary.trips.needs import has_mobility_needs
 from itinerary.trips.places import country_name, fold
 
 __all__ = ["ClientView", "client_view"]
@@ -46,7 +48,7 @@ def client_view(it: Itinerary, agency: Agency, *, confirmations: bool) -> Client
         nights=it.brief.nights,
         dates_text=wording.date_range(it.brief.start_date, it.brief.end_date),
         stops=[_stop(stop, it, stays) for stop in it.stops],
-        days=_days(it, entries, stays),
+        days=_days(it, list(zip(shown, entries, strict=True))),
         entries=entries,
         pricing=pricing_of(it, entries),
         checklist=_checklist(it),
@@ -83,19 +85,20 @@ def _stop(stop: Stop, it: Itinerary, stays: list[Entry]) -> StopView:
     )
 
 
-def _days(it: Itinerary, entries: list[Entry], stays: list[Entry]) -> list[DayView]:
-    by_date: defaultdict[dt.date, list[Entry]] = defaultdict(list)
-    for entry in entries:
-        by_date[entry.date].append(entry)
+def _days(it: Itinerary, shown: list[tuple[Item, Entry]]) -> list[DayView]:
+    by_date: defaultdict[dt.date, list[tuple[Item, Entry]]] = defaultdict(list)
+    for item, entry in shown:
+        by_date[entry.date].append((item, entry))
         if entry.kind == "transport" and entry.end_date > entry.date:
-            by_date[entry.end_date].append(arrival_of(entry))
-    beds = {stay.date + dt.timedelta(night): stay for stay in stays for night in range(stay.nights)}
+            by_date[entry.end_date].append((item, arrival_of(entry)))
+    beds = {item.date + dt.timedelta(night): item for item, entry in shown for night in range(entry.nights)}
+    slow = has_mobility_needs(it.brief)
     planned = {day.date: day for day in it.days}
     views = []
     for date in sorted(planned.keys() | by_date.keys()):
         day, bed = planned.get(date), beds.get(date)
         number = (date - it.brief.start_date).days + 1
-        city = day.city if day else by_date[date][0].city
+        city = day.city if day else by_date[date][0][1].city
         views.append(
             DayView(
                 label=f"Day {number}" if day else "Outward" if number < 1 else "Homeward",
@@ -104,8 +107,8 @@ def _days(it: Itinerary, entries: list[Entry], stays: list[Entry]) -> list[DayVi
                 city=city,
                 title=(day.title or city) if day else "Setting off" if number < 1 else "On your way",
                 summary=day.summary if day else "",
-                entries=by_date[date],
-                overnight="" if bed is None else bed.city if bed.is_open else bed.name,
+                entries=list(with_rides(by_date[date], beds.get(date - dt.timedelta(1)), bed, slow=slow)),
+                overnight="" if bed is None else bed.city if bed.source == "open" else bed.name,
             )
         )
     return views

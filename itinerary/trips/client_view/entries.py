@@ -92,7 +92,7 @@ def arrival_of(journey: Entry) -> Entry:
 def _price(item: Item, currency: str) -> Price:
     estimated = item.price_status == "estimated"
     if item.total == 0:
-        return Price(amount=item.total, estimated=False, text="Usually free" if estimated else "Free", is_free=True)
+        return wording.free(estimated=estimated)
     return wording.price_of(item.total, currency, estimated=estimated)
 
 

@@ -63,7 +63,10 @@ def _categories(it: Itinerary, charged: list[Item], entries: list[Entry]) -> lis
             if 0 < left_out < len(items):
                 detail += f"; {counted(left_out, 'item')} to be quoted"
             lines = [entry for entry in entries if entry.kind == kind and entry.price]
-            categories.append(Category(name=name, price=_sum(items, it.currency), detail=detail, entries=lines))
+            price = _sum(items, it.currency)
+            if price.amount == 0 and not left_out:
+                price = wording.free(estimated=price.estimated)
+            categories.append(Category(name=name, price=price, detail=detail, entries=lines))
     if it.quote.planning_fee:
         fee = wording.price_of(it.quote.planning_fee, it.currency, estimated=False)
         categories.append(Category(name=PLANNING_FEE, price=fee, detail=""))
@@ -118,4 +121,7 @@ def _excluded(it: Itinerary) -> list[str]:
         excluded.append("What you have already booked yourself")
     if pricing.unpriced(it):
         excluded.append("Items still to be quoted")
-    return [*excluded, "Anything not listed in this itinerary"]
+    legs = [item for item in it.items if item.role == "leg" and not item.hidden]
+    if not any(leg.date <= it.brief.start_date or leg.date >= it.brief.end_date for leg in legs):
+        excluded.append("Travel from home and back")
+    return [*excluded, "Local taxis and public transport", "Anything not listed in this itinerary"]

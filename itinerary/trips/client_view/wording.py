@@ -36,6 +36,10 @@ def party(brief: Brief) -> str:
     return f"{adults} and {counted(len(brief.child_ages), 'child')}" if brief.child_ages else adults
 
 
+def free(*, estimated: bool) -> Price:
+    return Price(amount=Decimal(0), estimated=False, text="Usually free" if estimated else "Free", is_free=True)
+
+
 def price_of(amount: Decimal | None, currency: str, *, estimated: bool) -> Price:
     if amount is None:
         return Price(amount=None, estimated=False, text=TO_BE_QUOTED)
