@@ -33,7 +33,7 @@ def write_outputs(db: Database, trip_id: str, paths: Sequence[Path], *, costing:
     contents = {
         path: formats.render_costing(itinerary, house)
         if costing
-        else formats.render(_ending(path), itinerary, house, logo, confirmations=True)
+        else formats.render(_ending(path), itinerary, house, logo, confirmations=True, trip_id=trip_id)
         for path in paths
     }
     for path, content in contents.items():

@@ -5,6 +5,7 @@ from contextlib import closing
 
 import openpyxl
 import pytest
+from icalendar import Calendar
 
 from itinerary.store import jobs
 from itinerary.store.opening import open_database
@@ -35,6 +36,16 @@ def test_build_writes_each_format_with_no_server_and_no_key(command, tmp_path):
     assert openpyxl.load_workbook(tmp_path / "trip.XLSX").sheetnames[0] == "Overview"
     assert (tmp_path / "trip.pdf").read_bytes().startswith(b"%PDF")
     assert (tmp_path / "trip.ics").read_text().startswith("BEGIN:VCALENDAR")
+
+
+def test_two_trips_from_one_brief_share_no_calendar_event(command, tmp_path):
+    def event_ids():
+        assert command("build", PARIS, "-o", "trip.ics").returncode == 0
+        return {event["uid"] for event in Calendar.from_ical((tmp_path / "trip.ics").read_bytes()).events}
+
+    first, second = event_ids(), event_ids()
+    assert first
+    assert first.isdisjoint(second)
 
 
 @pytest.mark.parametrize(
