@@ -10,11 +10,12 @@ from itinerary.catalog.merging import drafts_of, merged
 from itinerary.catalog.options import Options
 from itinerary.catalog.records import Reader
 from itinerary.config import UserError
-from itinerary.jobs.control import NewJob, enqueue
+from itinerary.jobs.control import enqueue
 from itinerary.jobs.runtime import Runtime
 from itinerary.store import agency, imports, suppliers
 from itinerary.store.database import Database
 from itinerary.store.imports import Problem
+from itinerary.store.jobs import NewJob
 from itinerary.trips.listing import Supplier
 from itinerary.trips.shapes import printable
 

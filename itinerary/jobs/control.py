@@ -11,8 +11,6 @@ from itinerary.jobs.runtime import Runtime
 from itinerary.store import jobs, trips
 from itinerary.store.jobs import Job, NewJob
 
-__all__ = ["NewJob", "cancel", "enqueue", "pause", "requeue", "resume", "retry", "run_here"]
-
 _LOOK_SECONDS = 0.1
 
 

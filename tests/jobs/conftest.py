@@ -4,9 +4,10 @@ import asyncio
 
 import pytest
 
-from itinerary.jobs.control import NewJob, enqueue
+from itinerary.jobs.control import enqueue
 from itinerary.jobs.runtime import Runtime
 from itinerary.store import agents, jobs, timings
+from itinerary.store.jobs import NewJob
 from itinerary.store.opening import open_database
 from tests.services import eventually
 
