@@ -17,13 +17,15 @@ if TYPE_CHECKING:
 PATH = "/internal/stage"
 VALID_SECONDS = 30
 _WAIT_SECONDS = 0.25
+# Each call waits for its claim to commit, and claims that arrive together share one commit.
+_CALLS_AT_ONCE = 8
 
 
 class Loopback:
     def __init__(self, settings: Settings, secret_key: str) -> None:
         self._settings = settings
         self._signer = URLSafeTimedSerializer(secret_key, salt="loopback")
-        self.outbox = Outbox("loopback", self._deliver)
+        self.outbox = Outbox("loopback", self._deliver, _CALLS_AT_ONCE)
         os.register_at_fork(after_in_child=lambda: vars(self).pop("_client", None))
 
     @property

@@ -17,8 +17,9 @@ _STALE_SECONDS = 2
 class Outbox:
     """Delivery is best effort: the row is committed, so the sweeper makes up for anything dropped here."""
 
-    def __init__(self, name: str, deliver: Callable[[Job], None]) -> None:
+    def __init__(self, name: str, deliver: Callable[[Job], None], lanes: int = 1) -> None:
         self._name = name
+        self._lanes = lanes
         self._deliver = deliver
         self._failing = False
         self._forget_threads()
@@ -26,7 +27,7 @@ class Outbox:
 
     def send(self, job: Job) -> None:
         self._waiting.put((job, time.monotonic()))
-        if self._started.acquire(blocking=False):
+        if self._unopened_lanes.acquire(blocking=False):
             threading.Thread(target=self._deliver_all, name=self._name, daemon=True).start()
 
     def flush(self) -> None:
@@ -34,7 +35,7 @@ class Outbox:
 
     def _forget_threads(self) -> None:
         self._waiting: Queue[tuple[Job, float]] = Queue()
-        self._started = threading.Lock()
+        self._unopened_lanes = threading.Semaphore(self._lanes)
 
     def _deliver_all(self) -> None:
         while True:
