@@ -8,6 +8,7 @@ from functools import lru_cache
 from pydantic import Field
 
 from itinerary.catalog.cells import quoted, read_score
+from itinerary.catalog.kinds import kind_in
 from itinerary.catalog.prices import plain_parts
 from itinerary.catalog.records import SHEET_NAME, Reader, Record
 from itinerary.catalog.seasons import DateOrder, ends_of, order_shown_by
@@ -43,10 +44,12 @@ class Survey:
         self._currencies: set[str] = set()
         self._scores: Counter[bool] = Counter()
         self._has_bare_price = False
+        self._has_unknown_kind = False
 
     def see(self, record: Record) -> None:
         cells = record.cells
         self._filled.update(cells)
+        self._has_unknown_kind |= "kind" in cells and not kind_in(cells["kind"])
         dates = [cells[name] for name in ("valid_from", "valid_to") if name in cells]
         with suppress(UserError):
             dates += ends_of(cells["season"]) if "season" in cells else ()
@@ -116,6 +119,12 @@ class Survey:
                 reader.unread_sheets
             ),
             f"Prices name no currency, so they count as {conventions.agency_currency}, the agency's own.": bare,
+            "Letters are read as Western European. If they look wrong, name the file's encoding.": (
+                reader.separator and not reader.encoding.startswith("utf") and not reader.options.encoding
+            ),
+            "Some rows are of a kind that we do not know. Set a kind for the file to import them too.": (
+                self._has_unknown_kind and not conventions.default_kind
+            ),
             "Ratings are out of 10, and are halved.": conventions.rating_out_of == 10,
         }
         return [note for note, applies in notes.items() if applies]

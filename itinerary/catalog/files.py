@@ -7,7 +7,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from charset_normalizer import from_bytes
+from ftfy import guess_bytes
 
 from itinerary.config import UserError
 
@@ -43,6 +43,7 @@ class Sheet(NamedTuple):
     name: str  # Empty for a CSV file.
     rows: Iterator[Row]  # Without the blank ones.
     separator: str = ""
+    encoding: str = ""
 
 
 def sheets_of(data: bytes, encoding: str, rate_head: Callable[[list[Row]], tuple[int, int]]) -> Iterator[Sheet]:
@@ -58,26 +59,20 @@ def sheets_of(data: bytes, encoding: str, rate_head: Callable[[list[Row]], tuple
 
         yield from sheets_of_workbook(data)
         return
-    text = _decoded(data, encoding).replace("\x00", "").replace("\ufeff", "").removesuffix("\x1a")
+    try:
+        text, encoding = (data.decode(encoding), encoding) if encoding else guess_bytes(data)
+    except UnicodeDecodeError as error:
+        raise UserError(
+            f"The file is not text in {encoding or error.encoding}. Save it as .xlsx, or as CSV in UTF-8."
+        ) from None
+    text = text.replace("\x00", "").replace("\ufeff", "").removesuffix("\x1a")
     separator = max(",;\t|", key=lambda mark: rate_head(list(islice(_rows(text[:200_000], mark), HEAD_ROWS))))
     too_many = MAX_ROWS + HEAD_ROWS
     if max(text.count("\n"), text.count("\r")) > too_many and next(
         islice(_rows(text, separator), too_many, None), None
     ):
         raise UserError(TOO_MANY_ROWS)
-    yield Sheet("", _rows(text, separator), separator)
-
-
-def _decoded(data: bytes, encoding: str) -> str:
-    readings = from_bytes(data, cp_isolation=[encoding] if encoding else [*ENCODINGS, "utf_16_le"], threshold=1)
-    # The detector cannot tell the Latin code pages apart in a short file, so a near tie goes to the commoner.
-    order = [*ENCODINGS, "utf_16_le"]
-    plausible = [
-        one for one in readings if one.chaos <= min(other.chaos for other in readings) + 0.02 or one.encoding == "utf_8"
-    ]
-    if not plausible:
-        raise UserError(f"The file is not text{f' in the encoding {encoding}' if encoding else ''}. Save it as .xlsx.")
-    return str(min(plausible, key=lambda one: min(map(order.index, one.could_be_from_charset))))
+    yield Sheet("", _rows(text, separator), separator, encoding)
 
 
 def _rows(text: str, separator: str) -> Iterator[Row]:

@@ -68,7 +68,7 @@ def read_price(text: str, decimal_mark: str | None = None) -> Price | None:
         raise UserError(f"{quoted(text)} is below zero.")
     if re.fullmatch(r"\d(?:[.,]\d+)?[eE][+-]?0?\d", typed):
         return Price(Decimal(f"{Decimal(typed.replace(',', '.')):f}"))
-    bare = re.sub(rf" ?{_UNIT}", "", typed, flags=re.IGNORECASE).strip(" .") if len(typed) > 6 else typed
+    bare = re.sub(rf" ?{_UNIT}", "", typed, flags=re.IGNORECASE).strip(" .")
     if plain := _PLAIN.fullmatch(typed) or _PLAIN.fullmatch(bare):
         signs = tuple(sign for sign in plain.group(1, 3) if sign)
         amount = _amount(plain[2], decimal_mark)

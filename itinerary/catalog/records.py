@@ -9,6 +9,8 @@ from itertools import chain, islice
 from pathlib import PurePath
 from typing import NamedTuple
 
+from ftfy import fix_encoding
+
 from itinerary.catalog import cells, files
 from itinerary.catalog.columns import CHECKS, JOINED_BY, guess_fields, header_key, meanings
 from itinerary.catalog.files import HEAD_ROWS, MAX_ROWS, Row, Sheet
@@ -56,6 +58,7 @@ class Reader:
     rows_a_sheet: int | None = None
     columns: dict[str, Column] = field(default_factory=dict)
     separator: str = ""
+    encoding: str = ""
     unread_sheets: list[str] = field(default_factory=list)
     is_cut_short: bool = False
 
@@ -92,7 +95,7 @@ class Reader:
         return next(at for at, width in enumerate(widths) if 2 * width > max(widths) or not max(widths))
 
     def _records(self, sheet: Sheet) -> Iterator[Record]:
-        self.separator = sheet.separator
+        self.separator, self.encoding = sheet.separator, sheet.encoding
         head = list(islice(sheet.rows, HEAD_ROWS + _SAMPLE_ROWS))
         if not head:
             return
@@ -151,12 +154,10 @@ class Reader:
 
 def _clean(cell: str) -> str:
     text = cell.strip() if cell.isprintable() else printable(cell)
-    if not text.isascii():
-        from ftfy import fix_encoding  # Slow to import, and many files never need it.
-
-        text = unicodedata.normalize("NFC", fix_encoding(text).translate(_INVISIBLE)).strip()
     if "&" in text:
         text = printable(re.sub(r"&#?\w{2,8};", lambda entity: html.unescape(entity[0]), text))
+    if not text.isascii():
+        text = unicodedata.normalize("NFC", fix_encoding(text).translate(_INVISIBLE)).strip()
     if text[:1] in "'=" and (guarded := _GUARDED.fullmatch(text)):
         return guarded[1] or guarded[2]
     return text

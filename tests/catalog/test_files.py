@@ -46,15 +46,35 @@ def test_every_way_of_saving_a_table_gives_the_same_suppliers(catalog, data):
     ]
 
 
-@pytest.mark.parametrize(("name", "encoding"), [("Гостиница Москва", "cp1251"), ("京都の宿ホテル", "cp932")])
-def test_other_alphabets_are_recognised(catalog, name, encoding):
-    catalog.add(f"kind,name,city\nhotel,{name},{name}\n".encode(encoding))
+@pytest.mark.parametrize(
+    ("name", "encoding"), [("Гостиница Москва", "cp1251"), ("京都の宿ホテル", "cp932"), ("Kuća Poreč", "cp1250")]
+)
+def test_other_alphabets_are_read_in_the_encoding_named(catalog, name, encoding):
+    catalog.add(f"kind,name,city\nhotel,{name},{name}\n".encode(encoding), encoding=encoding)
     assert catalog.all()[0].name == name
 
 
-def test_a_named_encoding_settles_letters_that_look_alike(catalog):
-    catalog.add("kind,name,city\nhotel,Kuća,Poreč\n".encode("cp1250"), encoding="cp1250")
-    assert catalog["Kuća"].city == "Poreč"
+def test_a_short_western_file_keeps_its_letters_and_says_how_it_was_read(db):
+    found = uploads.preview(db, "kind,name,city\nhotel,Müller €5,Müller €5\n".encode("cp1252"), "f", Options())
+    assert found.suppliers[0][0].name == "Müller €5"
+    assert "Western European" in found.conventions.notes[0]
+
+
+def test_a_short_file_in_utf_8_is_read_as_that(db):
+    found = uploads.preview(db, "kind,name,city,price\nhotel,Città,Città,€35\n".encode(), "f", Options())
+    assert found.suppliers[0][0].name == "Città" and not found.conventions.notes
+
+
+def test_an_html_space_is_a_space(catalog):
+    catalog.add("kind,name,city,description\nactivity,Ride,Porto,A 5&nbsp;km ride\n")
+    assert catalog["Ride"].description == "A 5 km ride"
+
+
+def test_rows_of_an_unknown_kind_come_with_the_way_to_import_them(db):
+    data = f"{PLAIN}folly,The Tower,Évora,5,EUR\n".encode()
+    assert "Set a kind" in uploads.preview(db, data, "f", Options()).conventions.notes[0]
+    found = uploads.preview(db, data, "f", Options(defaults={"kind": "activity"}))
+    assert len(found.suppliers) == 3 and not found.conventions.notes
 
 
 def test_decimal_commas_are_read_in_a_file_with_semicolons(catalog):

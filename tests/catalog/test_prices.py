@@ -15,6 +15,7 @@ from itinerary.config import UserError
         ("€1.234,50", "1234.50", True),
         ("CHF 1'200.-", "1200", True),
         ("£21 per person per night", "21", True),
+        ("£21 pp", "21", True),
         ("Free", "0", True),
         ("Free, guided tours £3", "0", False),
         ("€80-120", "100", False),
