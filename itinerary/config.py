@@ -18,6 +18,7 @@ _ASSETS = _PACKAGE if (_PACKAGE / "templates").is_dir() else _PACKAGE.parent
 TEMPLATES = _ASSETS / "templates"
 STATIC = _ASSETS / "static"
 
+_DAY_SECONDS = 86_400
 _DEFAULT_MODELS = {"anthropic": "claude-sonnet-5-6", "openai": "gpt-6.1-terra"}
 _DEFAULT_ADDRESSES = {"anthropic": "https://api.anthropic.com/v1", "openai": "https://api.openai.com/v1"}
 
@@ -41,10 +42,18 @@ def _service(*schemes: str) -> AfterValidator:
     return AfterValidator(check)
 
 
+def _absolute(path: Path) -> Path:
+    try:
+        return path.expanduser().absolute()
+    except RuntimeError:
+        raise ValueError(f"{path.parts[0]} is nobody's home folder") from None
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="ITINERARY_",
         env_file=".env",
+        env_file_encoding="utf-8-sig",
         env_ignore_empty=True,
         extra="ignore",
         populate_by_name=True,
@@ -53,7 +62,7 @@ class Settings(BaseSettings):
         frozen=True,
     )
 
-    data_dir: Annotated[Path, AfterValidator(lambda path: path.expanduser().absolute())] = user_data_path("itinerary")
+    data_dir: Annotated[Path, AfterValidator(_absolute)] = user_data_path("itinerary")
     public_url: Address | None = None
     loopback_url: Address | None = None
     secret_key: SecretStr | None = Field(None, min_length=16)
@@ -72,17 +81,17 @@ class Settings(BaseSettings):
     base_url: Address | None = None
     effort: Literal["low", "medium", "high", "default"] = "low"  # "default" sends none, for models that take none.
     max_calls: int | None = Field(None, ge=1, le=500)
-    silence_seconds: float = Field(300, gt=0)
-    max_searches: int = Field(12, ge=0)
-    max_tokens: int = Field(2_000_000, ge=1)
+    silence_seconds: float = Field(300, gt=0, le=_DAY_SECONDS)
+    max_searches: int = Field(12, ge=0, le=10_000)
+    max_tokens: int = Field(2_000_000, ge=1, le=10**12)
     input_price: Decimal = Field(Decimal(2), ge=0)
     output_price: Decimal = Field(Decimal(10), ge=0)
     search_price: Decimal = Field(Decimal("0.01"), ge=0)
 
-    max_builds: int | None = Field(None, ge=1)
-    lease_seconds: float = Field(30, gt=0)
-    sweep_seconds: float = Field(2, gt=0)
-    keep_days: int = Field(30, ge=1)
+    max_builds: int | None = Field(None, ge=1, le=100_000)
+    lease_seconds: float = Field(30, gt=0, le=_DAY_SECONDS)
+    sweep_seconds: float = Field(2, gt=0, le=_DAY_SECONDS)
+    keep_days: int = Field(30, ge=1, le=100_000)
 
     @model_validator(mode="after")
     def _share_the_key_between_hosts(self) -> Self:
@@ -135,6 +144,8 @@ def setting_name(field: str) -> str:
 def load_settings() -> Settings:
     try:
         return Settings()
+    except UnicodeDecodeError:
+        raise UserError("The .env file is not in UTF-8. Save it again with that encoding.") from None
     except ValidationError as error:
         problem = error.errors()[0]
         reason = problem["msg"].removeprefix("Value error, ")

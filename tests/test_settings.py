@@ -20,6 +20,9 @@ def test_docs_list_every_setting_with_its_default():
     [
         ("ITINERARY_PROVIDER", "gemini"),
         ("ITINERARY_SILENCE_SECONDS", "nan"),
+        ("ITINERARY_SWEEP_SECONDS", "1e300"),
+        ("ITINERARY_MAX_BUILDS", "9" * 30),
+        ("ITINERARY_DATA_DIR", "~no-such-user/data"),
         ("ITINERARY_PUBLIC_URL", "trips.example.com"),
         ("ITINERARY_SECRET_KEY", "hunter2"),
         ("REDIS_URL", "localhost:6379"),
@@ -34,6 +37,13 @@ def test_bad_setting_is_named_but_not_echoed(monkeypatch, name, value):
     with pytest.raises(UserError, match=name) as raised:
         load_settings()
     assert "hunter2" not in str(raised.value)
+
+
+def test_an_env_file_in_another_encoding_is_named(monkeypatch, tmp_path):
+    monkeypatch.setitem(Settings.model_config, "env_file", tmp_path / ".env")
+    (tmp_path / ".env").write_text("ITINERARY_MODEL=small", "utf-16")
+    with pytest.raises(UserError, match="not in UTF-8"):
+        load_settings()
 
 
 def test_provider_follows_the_key_and_is_read_in_any_case():

@@ -64,8 +64,9 @@ def export(build_id: str, outputs: tuple[Path, ...], costing: bool) -> None:
 
 def _owner_id(runtime: "Runtime", email: str | None) -> str:
     from itinerary.store import agents
+    from itinerary.trips.shapes import printable
 
-    agent = runtime.db.read(agents.by_email, email) if email else runtime.db.write(agents.built_in)
+    agent = runtime.db.read(agents.by_email, printable(email)) if email else runtime.db.write(agents.built_in)
     if agent is None or agent.disabled:
         raise UserError(f"No active agent has the address {email}.")
     return agent.id

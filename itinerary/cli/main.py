@@ -1,5 +1,6 @@
 """The `itinerary` command. Each subcommand imports what it needs when it runs, so that help is quick."""
 
+import io
 import signal
 import sys
 from typing import NoReturn
@@ -34,6 +35,8 @@ for command in (
 
 def main() -> None:
     signal.signal(signal.SIGTERM, signal.default_int_handler)
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="backslashreplace")  # The terminal may lack the letters of a supplier's name.
     try:
         cli(prog_name="itinerary")
     except UserError as error:

@@ -12,6 +12,13 @@ def test_import_reports_bad_rows_and_export_writes_the_rest(tmp_path):
     assert "hotel,Inn,Porto,PT," in (tmp_path / "out.csv").read_text(encoding="utf-8")
 
 
+def test_a_name_that_the_terminal_cannot_show_is_escaped(tmp_path, monkeypatch):
+    monkeypatch.setenv("PYTHONIOENCODING", "cp1252")
+    (tmp_path / "in.csv").write_text("kind,name,city\nhotel,Inn,Kyoto\nhotel,京,\n", encoding="utf-8")
+    done = run_command("catalog", "import", tmp_path / "in.csv", data_dir=tmp_path / "data")
+    assert done.returncode == 0 and r"Line 3 (\u4eac): It has no city." in done.stdout
+
+
 def test_an_ambiguity_is_bad_input_that_names_its_option(tmp_path):
     (tmp_path / "in.csv").write_text("kind,name,city,price,valid_from\nhotel,Inn,Porto,90,03/04/2027\n")
     done = run_command("catalog", "import", tmp_path / "in.csv", data_dir=tmp_path / "data")

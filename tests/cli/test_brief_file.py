@@ -1,0 +1,33 @@
+import json
+
+import pytest
+
+from itinerary.cli.brief_file import read_brief
+from itinerary.config import UserError
+
+BRIEF = {"destinations": ["Paris"], "start_date": "2031-04-30", "nights": 3, "adults": 2}
+
+
+def read(folder, **changes):
+    (folder / "brief.json").write_text(json.dumps(BRIEF | changes))
+    with (folder / "brief.json").open("rb") as file:
+        return read_brief(file)
+
+
+def test_null_counts_as_left_out(tmp_path):
+    assert read(tmp_path, notes=None, food={"diets": None}) == read(tmp_path)
+
+
+@pytest.mark.parametrize(
+    ("changes", "message"),
+    [
+        ({"start_date": "30/04/2031"}, "start_date: Give a date as year-month-day"),
+        ({"remarks": ""}, "remarks: A brief has no such field"),
+        ({"adults": None}, "adults: Field required"),
+        ({"nights": float("nan")}, "nights: .* finite number"),
+        ({"budget": {"amount": 1, "currency": "\ud800"}}, "half a character"),
+    ],
+)
+def test_a_fault_is_named_with_its_field(tmp_path, changes, message):
+    with pytest.raises(UserError, match=message):
+        read(tmp_path, **changes)
