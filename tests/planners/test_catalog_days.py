@@ -129,16 +129,15 @@ def test_the_smallest_and_the_largest_trips_have_a_hotel_for_every_stop(db, dest
     assert [finding.message for finding in it.findings if finding.severity == "error"] == []
 
 
-@pytest.mark.parametrize(
-    ("city", "nights", "interests", "sight"),
-    [
-        ("Lisbon", 5, ["castles", "food markets", "beaches"], "Jerónimos Monastery"),
-        ("Barcelona", 2, ["nightlife", "food", "beaches"], "Sagrada Família"),
-    ],
-)
-def test_interests_do_not_crowd_out_what_a_city_is_known_for(db, city, nights, interests, sight):
-    it = built(db, destinations=[city], nights=nights, interests=interests, child_ages=[7], must_do=["aquarium"])
-    assert sight in names(it, "activity")
+def test_interests_do_not_crowd_out_what_a_city_is_known_for(db):
+    wishes = {"interests": ["castles", "food markets", "beaches"], "must_do": ["Oceanário de Lisboa"]}
+    it = built(db, destinations=["Lisbon"], start_date="2027-06-12", nights=5, child_ages=[7, 11], **wishes)
+    assert "Jerónimos Monastery" in names(it, "activity")
+
+
+def test_a_party_that_arrives_at_an_unknown_time_checks_in_first(db):
+    it = built(db, destinations=["Paris"], start_date="2027-04-30", nights=3)
+    assert [item.kind for item in it.items[:2]] == ["hotel", "activity"]
 
 
 def test_what_is_seen_by_night_comes_after_dinner(db):

@@ -87,3 +87,8 @@ def test_the_route_is_turned_round_to_reach_a_must_do_on_its_only_day(db):
     it = built(db, destinations=["Ashby", "Brill"], nights=4, must_do=["Cattle Fair"])
     assert cities(it) == ["Brill", "Ashby"]
     assert "must_do" not in to_fix(it)
+
+
+def test_a_tour_of_countries_flies_only_between_cities_with_airports(db):
+    cities = [city for city, _ in route(built(db, destinations=["Barcelona", "Portugal"], nights=14))]
+    assert cities == ["Barcelona", "Porto", "Évora", "Lisbon"]

@@ -71,10 +71,11 @@ class Diary:
     def add(self, sight: Candidate) -> bool:
         slot = self._probe(sight)
         order = next(filter(None, (self._with(order, slot) for order in self._orders_for(sight))), None)
-        if order:
-            self.order = order
-            self.sights.append(sight)
-        return bool(order)
+        if not order or (not sight.covers and self._starts_with_luggage(order)):
+            return False
+        self.order = order
+        self.sights.append(sight)
+        return True
 
     def refill(self, sights: list[Candidate]) -> bool:
         """Holds these sights in place of its own, if all of them fit."""
@@ -105,6 +106,12 @@ class Diary:
         at_meal = self.order.index(kept) if kept in self.order else 0
         neighbours = self.order[max(0, at_meal - 1) : at_meal + 2]
         return [slot.item for slot in neighbours if slot.item.kind == "activity"]
+
+    def _starts_with_luggage(self, order: list[Slot]) -> bool:
+        """With no known time of arrival, only a must-do is worth a visit before the check-in."""
+        kinds = [slot.item.kind for slot in order]
+        arriving = self.date == self.day.brief.start_date and not self.day.has_leg
+        return arriving and "hotel" in kinds and "activity" in kinds[: kinds.index("hotel")]
 
     def _orders_for(self, sight: Candidate) -> Iterator[list[Slot]]:
         yield self.order

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass
-from itertools import groupby, pairwise
+from itertools import groupby, pairwise, product
 
 from itinerary.config import UserError
 from itinerary.planners.catalog.destinations import cities_to_visit, place_named, same_place
@@ -12,6 +12,10 @@ from itinerary.trips.checks.route import doubles_back
 from itinerary.trips.itinerary import Item, Place
 from itinerary.trips.places import km_between
 from itinerary.trips.pricing import counted
+
+# What it counts against a tour to fly in or out of a town with no airport transfer.
+_TO_AN_AIRPORT_KM = 100.0
+_FLOWN_KM = 600
 
 
 @dataclass(frozen=True, eq=False)
@@ -49,9 +53,9 @@ def route(brief: Brief, library: Library, fixed: list[Item]) -> list[Visit]:
 
     pinned = [Visit(place, night, night) for night, place in sorted(pins.items()) if 0 <= night < brief.nights]
     free = [Visit(city) for city in cities if all(visit.place != city for visit in pinned)]
-    visits = _Ordering(pinned, free, brief.nights, way_in, way_out).best(
-        cities, deliberate=len(cities) <= len(brief.destinations)
-    )
+    deliberate = len(cities) <= len(brief.destinations)
+    remote = [] if deliberate else [visit for visit in free if not library.transfers(visit.place)]
+    visits = _Ordering(pinned, free, brief.nights, (way_in, way_out), remote).best(cities, deliberate=deliberate)
     if visits is None:
         raise UserError(_too_few_nights(brief, len(cities), bool(pinned)))
     return [_joined(list(run)) for _, run in groupby(visits, key=lambda visit: visit.place)]
@@ -76,7 +80,7 @@ class _Ordering:
     """Cheapest insertion, then moves and reversals for as long as one shortens the way."""
 
     def __init__(
-        self, pinned: list[Visit], free: list[Visit], nights: int, way_in: Place | None, way_out: Place | None
+        self, pinned: list[Visit], free: list[Visit], nights: int, ways: tuple[Place | None, ...], remote: list[Visit]
     ) -> None:
         runs: list[list[Visit]] = []
         for visit in pinned:
@@ -87,9 +91,13 @@ class _Ordering:
         self._pinned = [_joined(run) for run in runs]
         self._free = free
         self._nights = nights
-        self._ends = [Visit(place or Place(city="")) for place in (way_in, way_out)]
+        self._ends = [Visit(place or Place(city="")) for place in ways]
         everywhere = [*self._pinned, *free, *self._ends]
         self._km = {(a, b): km_between(a.place, b.place) or 0.0 for a in everywhere for b in everywhere}
+        for visit, other in product(remote, everywhere):
+            if not other.place.city or self._km[visit, other] > _FLOWN_KM:
+                self._km[visit, other] += _TO_AN_AIRPORT_KM
+                self._km[other, visit] += _TO_AN_AIRPORT_KM
 
     def best(self, asked: list[Place], *, deliberate: bool) -> list[Visit] | None:
         """An order that the agent typed stands unless it doubles back."""

@@ -113,15 +113,14 @@ def _summary(day: Day, plan: DayPlan, sights: list[Item], legs: list[Item]) -> s
         return "A free day, and an evening out." if sights else ""
     subject = listed(_themes(by_day)[:3] or ["sightseeing"])
     kms = [km_between(*pair) for pair in combinations(by_day, 2)]
+    areas = list(dict.fromkeys(sight.area for sight in by_day if sight.area))
     if plan.stop and all((km_between(sight, plan.stop) or 0) > _OUT_OF_TOWN_KM for sight in by_day):
-        areas = {sight.area for sight in by_day}
-        where = f"out in {areas.pop()}" if len(areas) == 1 and all(areas) else "away from the centre"
+        where = f"out in {areas[0]}" if len(areas) == 1 else "away from the centre"
         return f"A day {where}, for {subject}.{evening}"
     if not kms:
         return f"A light day of {subject}, with time to yourselves.{evening}"
     if all(km is not None and km <= WALKING_KM for km in kms):
         return f"A day of {subject}, {_CLOSE_TOGETHER[day.date.day % len(_CLOSE_TOGETHER)]}.{evening}"
-    areas = list(dict.fromkeys(sight.area for sight in by_day if sight.area))
     return f"A day of {subject}{f', in the {listed(areas)} areas' if len(areas) > 1 else ''}.{evening}"
 
 
