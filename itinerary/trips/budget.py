@@ -31,4 +31,4 @@ def shortfall(it: Itinerary) -> Decimal | None:
 def outside_budget(it: Itinerary) -> Decimal:
     """What the client pays for flights that the budget was not meant to cover."""
     flights = (item for item in it.items if item.mode and not counts_against_budget(it.brief, item))
-    return sum((flight.total or 0 for flight in flights if is_charged(flight)), Decimal(0))
+    return sum((flight.total for flight in flights if flight.total and is_charged(flight)), Decimal(0))

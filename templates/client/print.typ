@@ -140,7 +140,7 @@
   small(prose(pricing.terms))
 }
 
-#if view.checklist != () or view.advice != () [
+#if view.checklist != () [
   = Before you go
   #for task in view.checklist {
     block(spacing: 0pt, breakable: not is-short(task.text), ruled(
@@ -150,6 +150,10 @@
       small(if task.done [Done] else if task.due != none [By #task.due_text]),
     ))
   }
+]
+
+#if view.advice != () [
+  = Good to know
   #for note in view.advice {
     minor(note.title)
     prose(note.text)
