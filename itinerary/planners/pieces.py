@@ -64,7 +64,6 @@ class Skeleton(Shape):
     origin: Place | None = None
     stops: list[Stop]
     days: list[DayStub]
-    budget_shares: dict[str, float] = Field(default_factory=dict)
 
 
 class Piece(Scope):
