@@ -6,6 +6,7 @@ import socket
 import subprocess
 import sys
 import tempfile
+from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -68,6 +69,7 @@ def run_server(address: str, port: int, processes: int) -> None:
     backstop = _start_private_backstop(private_folder) if private_folder else None
     app, hand_off = create_app(runtime), _BulkHandOff()
     preload()
+    import_module("itinerary.exports.workbooks.client")  # Or each worker's first download would wait for it.
     _announce(runtime, url, private=backstop is not None)
     runtime.flush()
     gc.freeze()  # Forked workers then keep sharing what is loaded.

@@ -9,7 +9,8 @@ from itinerary.jobs.runtime import Runtime
 from itinerary.jobs.stage import Stage
 from itinerary.planners.pieces import Order, Piece, Skeleton
 from itinerary.store.opening import open_database
-from itinerary.trips.itinerary import Itinerary
+from itinerary.trips.itinerary import Itinerary, Place
+from itinerary.trips.places import country_code, zone_at
 
 # By name, so that a process imports only the work that it does.
 STAGES = {
@@ -17,6 +18,12 @@ STAGES = {
     "import": "itinerary.catalog.importing:run_stage",
     "rewrite": "itinerary.tasks.rewriting:run_stage",
 }
+_LOADED_BY_A_FIRST_BUILD = (
+    "itinerary.builds.model_stages",
+    "httpcore",
+    "holidays",
+    "currency_converter",
+)
 
 
 def stage_for(kind: str) -> Stage:
@@ -33,6 +40,9 @@ def preload() -> None:
     """For a process that forks: what is loaded here is loaded once, and shared."""
     for kind in STAGES:
         stage_for(kind)
-    import_module("itinerary.builds.model_stages")
+    for module in _LOADED_BY_A_FIRST_BUILD:
+        import_module(module)
+    zone_at(Place(city="", latitude=51.5, longitude=-0.1))  # Loads the zones' polygons.
+    country_code("no such country")  # Loads the names in every language.
     for shape in (Order, Skeleton, Piece, Itinerary):
         shape.model_rebuild()
