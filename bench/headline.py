@@ -12,17 +12,21 @@ from tests.services import ROOT
 from tests.simulator import filler
 
 _IN, _OUT, _CACHE_READ, _CACHE_WRITE = 2e-6, 10e-6, 0.1, 1.25
+_EXAMPLES = ("family-portugal", "japan-three-weeks")
+_RUNS = 3  # The median is reported.
 
 
 @dataclass
 class Run:
     seconds: float
     calls: list  # (start, end) of each, in seconds from the run's start.
+    workbook_seconds: float = 0
 
 
 def measure():
     with Rig() as rig:
-        ours = {name: _build(rig, example(name)) for name in ("family-portugal", "japan-three-weeks")}
+        runs = {name: [_build(rig, example(name)) for _ in range(_RUNS)] for name in _EXAMPLES}
+        ours = {name: sorted(each, key=lambda built: built[0].seconds)[_RUNS // 2] for name, each in runs.items()}
         baselines = asyncio.run(_replay_all(rig.runtime.settings, [requests for _, requests in ours.values()]))
     for (run, requests), (one, four), nights in zip(ours.values(), baselines, (10, 21), strict=True):
         tokens = sum(request["output_tokens"] for request in requests)
@@ -33,8 +37,11 @@ def measure():
         row(
             f"{nights} nights, four sections", f"{four.seconds:.1f} s; ours is {four.seconds / run.seconds:.2f}x faster"
         )
-        row(f"{nights} nights, our own time", f"{run.seconds - _longest_chain(requests):.3f} s")
+        own = run.seconds - _longest_chain(requests)
+        row(f"{nights} nights, our own time", f"{own:.2f} s, of which the workbook takes {run.workbook_seconds:.2f} s")
         row(f"{nights} nights, model cost", _cost(requests))
+    first, its_requests = runs["family-portugal"][0]
+    row("First build after a start, our own time", f"{first.seconds - _longest_chain(its_requests):.2f} s")
     designs = {"One call": baselines[0][0], "Four sections": baselines[0][1], "Itinerary": ours["family-portugal"][0]}
     (ROOT / "docs" / "timeline.svg").write_text(draw_timelines(designs))
 
@@ -43,9 +50,10 @@ def _build(rig, brief):
     trip_id, started = rig.draft(brief), time.time()
     rig.submit(trip_id)
     built_seconds = rig.finished(trip_id).finished_at - started
-    seconds = built_seconds + timed(rig.get, f"/trips/{trip_id}/download/itinerary.xlsx")
+    workbook_seconds = timed(rig.get, f"/trips/{trip_id}/download/itinerary.xlsx")
     requests = [request for request in rig.model.requests() if request["started"] > started]
-    return Run(seconds, [(each["started"] - started, each["ended"] - started) for each in requests]), requests
+    calls = [(each["started"] - started, each["ended"] - started) for each in requests]
+    return Run(built_seconds + workbook_seconds, calls, workbook_seconds), requests
 
 
 def _longest_chain(requests):
