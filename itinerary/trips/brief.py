@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Annotated, Literal, Self
 from zoneinfo import ZoneInfo
 
-from pydantic import AfterValidator, Field, NaiveDatetime, model_validator
+from pydantic import AfterValidator, BeforeValidator, Field, NaiveDatetime, model_validator
 
 from itinerary.trips.money import Amount, Currency
 from itinerary.trips.shapes import Lowered, Shape, printable
@@ -59,6 +59,13 @@ class BookedStay(Shape):
     nights: int = Field(ge=1, le=MAX_NIGHTS)
 
 
+def _with_lowered_kind(row: object) -> object:
+    return row | {"kind": str(row["kind"]).strip().lower()} if isinstance(row, dict) and "kind" in row else row
+
+
+_Booked = Annotated[BookedJourney | BookedStay, Field(discriminator="kind"), BeforeValidator(_with_lowered_kind)]
+
+
 class Budget(Shape):
     amount: Annotated[Amount, Field(gt=0)]
     currency: Currency | None = None
@@ -93,9 +100,7 @@ class Brief(Shape):
     start_date: TripDate
     nights: int = Field(ge=1, le=MAX_NIGHTS)
     origin: Answer = ""
-    booked: list[Annotated[BookedJourney | BookedStay, Field(discriminator="kind")]] = Field(
-        default_factory=list, max_length=MAX_BOOKINGS
-    )
+    booked: list[_Booked] = Field(default_factory=list, max_length=MAX_BOOKINGS)
     budget: Budget | None = None
     lodging: Lodging = Field(default_factory=Lodging)
     interests: Phrases = Field(default_factory=list)

@@ -18,6 +18,11 @@ def test_null_counts_as_left_out(tmp_path):
     assert read(tmp_path, notes=None, food={"diets": None}) == read(tmp_path)
 
 
+def test_the_kind_of_a_booking_is_read_in_any_case(tmp_path):
+    stay = {"name": "An inn", "city": "Paris", "start": "2031-04-30", "nights": 3}
+    assert read(tmp_path, booked=[stay | {"kind": "Hotel"}]) == read(tmp_path, booked=[stay | {"kind": "hotel"}])
+
+
 @pytest.mark.parametrize(
     ("changes", "message"),
     [
