@@ -1,4 +1,4 @@
-"""Importing 100,000 suppliers from the command line."""
+"""Large catalogs, from the command line."""
 
 import csv
 import os
@@ -8,7 +8,7 @@ import tempfile
 import time
 from pathlib import Path
 
-from bench.rig import row
+from bench.rig import example, row
 from tests.services import ITINERARY, environment
 
 ROWS = 100_000
@@ -16,12 +16,12 @@ SYLLABLES = ["ba", "co", "di", "fé", "gu", "ha", "ji", "ko", "lu", "ma", "no", 
 TAGS = ["pool", "vegan", "museum", "family", "spa", "views"]
 
 
-def made_up_rows(chance):
+def made_up_rows(chance, count, city_count):
     def word(length):
         return "".join(chance.choices(SYLLABLES, k=length)).title()
 
-    cities = [(word(4), chance.uniform(-50, 60), chance.uniform(-170, 170)) for _ in range(2000)]
-    for number in range(ROWS):
+    cities = [(word(4), chance.uniform(-50, 60), chance.uniform(-170, 170)) for _ in range(city_count)]
+    for number in range(count):
         city, latitude, longitude = chance.choice(cities)
         yield {
             "kind": chance.choice(["hotel", "restaurant", "activity"]),
@@ -40,23 +40,37 @@ def made_up_rows(chance):
         }
 
 
-def write_catalog(path):
+def write_catalog(path, count=ROWS, city_count=2000):
+    """Returns one of its cities."""
     with path.open("w", encoding="utf-8", newline="") as file:
-        rows = made_up_rows(random.Random(1))
+        rows = made_up_rows(random.Random(1), count, city_count)
         writer = csv.DictWriter(file, first := next(rows))
         writer.writeheader()
         writer.writerow(first)
         writer.writerows(rows)
+    return first["city"]
+
+
+def _run(measure, folder, *arguments):
+    started, env = time.perf_counter(), environment(data_dir=Path(folder, "data"))
+    command = subprocess.Popen([*ITINERARY, *arguments], env=env, cwd=folder, stdout=subprocess.DEVNULL)
+    _, status, usage = os.wait4(command.pid, 0)
+    assert status == 0, f"{measure} failed"
+    row(measure, f"{time.perf_counter() - started:.1f} s, {usage.ru_maxrss / 1024:.0f} MB")
 
 
 def measure():
     with tempfile.TemporaryDirectory() as folder:
-        path, data_dir = Path(folder, "suppliers.csv"), Path(folder, "data")
-        write_catalog(path)
-        started = time.perf_counter()
-        command = [*ITINERARY, "catalog", "import", path]
-        importing = subprocess.Popen(command, env=environment(data_dir=data_dir), stdout=subprocess.DEVNULL)
-        _, status, usage = os.wait4(importing.pid, 0)
-        assert status == 0, "the import failed"
-        cost = f"{usage.ru_utime + usage.ru_stime:.1f} s of CPU, {usage.ru_maxrss / 1024:.0f} MB"
-        row(f"Import of {ROWS:,} CSV rows", f"{time.perf_counter() - started:.1f} s ({cost})")
+        write_catalog(Path(folder, "suppliers.csv"))
+        _run(f"Import of {ROWS:,} CSV rows", folder, "catalog", "import", "suppliers.csv")
+        _run("Their export", folder, "catalog", "export", "-o", "again.csv")
+        _run("Their backup", folder, "backup", "backup.sqlite3")
+    for count in (1000, 10_000):
+        with tempfile.TemporaryDirectory() as folder:
+            city = write_catalog(Path(folder, "suppliers.csv"), count, city_count=1)
+            _run(f"Import of {count:,} CSV rows", folder, "catalog", "import", "suppliers.csv")
+            for nights in (7, 60):
+                brief = example("weekend-paris", destinations=[city], nights=nights)
+                Path(folder, "brief.json").write_text(brief.model_dump_json())
+                size = f"{nights} nights in a city of {count:,} suppliers"
+                _run(f"`itinerary build`, {size}", folder, "build", "brief.json", "-o", "trip.xlsx")
