@@ -13,12 +13,11 @@ from itinerary.config import Settings
 from itinerary.llm import errors
 from itinerary.llm.anthropic import Messages
 from itinerary.llm.compatible import ChatCompletions
-from itinerary.llm.exchange import Exchange, Target
+from itinerary.llm.exchange import THIS_MACHINE, Exchange, Target
 from itinerary.llm.openai import Responses
 from itinerary.llm.shapes import CHARACTERS_A_TOKEN, CallRecord, Prompt, Reply
 
 _PROTOCOLS: dict[str, type[Exchange]] = {"anthropic": Messages, "openai": Responses, "compatible": ChatCompletions}
-_THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
 _CONNECT_SECONDS = 20
 # Moving the watchdog's timer costs more than reading an event, so it moves in steps of this share of its length.
 _WATCHDOG_STEP = 0.02
@@ -54,7 +53,7 @@ class ModelClient:
             verify=_ssl_context(),
             timeout=httpx.Timeout(None, connect=_CONNECT_SECONDS),
             limits=httpx.Limits(max_connections=None, max_keepalive_connections=0),
-            trust_env=self._url.host not in _THIS_MACHINE,  # An office proxy cannot reach a local server.
+            trust_env=self._url.host not in THIS_MACHINE,  # An office proxy cannot reach a local server.
         )
 
     async def __aenter__(self) -> Self:

@@ -1,12 +1,25 @@
 """The Chat Completions protocol, as Ollama, llama.cpp, vLLM and hosted routers speak it. It has no web search."""
 
 import json
+from typing import Any
 
 from itinerary.llm import errors
-from itinerary.llm.exchange import Exchange
+from itinerary.llm.exchange import THIS_MACHINE, Exchange
 from itinerary.llm.shapes import Json, Reply
 
 _OPENAI_HOSTS = ("api.openai.com", ".openai.azure.com")
+_LONGEST_TEXT = 600
+_MOST_WORDS_LISTED = 12
+
+
+def _bounded(node: Any) -> Any:
+    """A small model may fill one text or list until its cap. Local servers can stop that; hosts may refuse bounds."""
+    if node == {"type": "string"}:
+        return node | {"maxLength": _LONGEST_TEXT}
+    if not isinstance(node, dict):
+        return node
+    bounds = {"maxItems": _MOST_WORDS_LISTED} if node.get("items") == {"type": "string"} else {}
+    return {word: _bounded(inner) for word, inner in node.items()} | bounds
 
 
 class ChatCompletions(Exchange):
@@ -15,6 +28,7 @@ class ChatCompletions(Exchange):
 
     def body(self) -> Json:
         prompt, host = self.prompt, self.target.host
+        schema = _bounded(prompt.schema) if host in THIS_MACHINE else prompt.schema
         # Only what every server takes, because some reject a field that they do not know.
         body: Json = {
             "model": self.target.model,
@@ -24,7 +38,7 @@ class ChatCompletions(Exchange):
             "messages": [{"role": "system", "content": prompt.system}, {"role": "user", "content": prompt.user}],
             "response_format": {
                 "type": "json_schema",
-                "json_schema": {"name": prompt.name, "schema": prompt.schema, "strict": True},
+                "json_schema": {"name": prompt.name, "schema": schema, "strict": True},
             },
         }
         if host == "openrouter.ai":

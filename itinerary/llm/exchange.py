@@ -6,6 +6,8 @@ from typing import ClassVar
 
 from itinerary.llm.shapes import Json, Prompt, Reply, Usage
 
+THIS_MACHINE = ("localhost", "127.0.0.1", "::1")
+
 
 @dataclass(frozen=True)
 class Target:

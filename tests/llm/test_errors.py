@@ -1,5 +1,6 @@
 import json
 import time
+from dataclasses import replace
 from email.utils import formatdate
 
 import pytest
@@ -99,6 +100,18 @@ def test_an_error_inside_a_stream_is_classed_by_its_type(event, kind):
 def test_each_compatible_host_gets_only_the_fields_that_it_knows(host, fields):
     body = ChatCompletions(Target("a-model", "low", host), filler(5), Usage()).body()
     assert body.keys() - {"model", "stream", "stream_options", "messages", "response_format"} == fields
+
+
+def test_only_a_local_server_gets_bounds_on_texts_and_lists():
+    schema = {"type": "object", "properties": {"tags": {"type": "array", "items": {"type": "string"}}}}
+
+    def sent_to(host):
+        body = ChatCompletions(Target("a-model", None, host), replace(filler(5), schema=schema), Usage()).body()
+        return body["response_format"]["json_schema"]["schema"]
+
+    tags = sent_to("127.0.0.1")["properties"]["tags"]
+    assert (tags["maxItems"], tags["items"]["maxLength"]) == (12, 600)
+    assert sent_to("openrouter.ai")["properties"]["tags"] == {"type": "array", "items": {"type": "string"}}
 
 
 def test_a_compatible_servers_cache_reads_and_writes_are_counted():

@@ -61,7 +61,7 @@ class Provider:
 
     async def _respond(self, wire_class, ask, request, connection):
         headers = {wire_class.request_id_header: request.id} if wire_class.request_id_header else {}
-        if problem := _unportable(ask.schema):
+        if problem := _unportable(ask.schema, _UNPORTABLE - wire_class.schema_bounds):
             connection.send_json(*wire_class.rejection("bad_request", problem), headers)
             return "failed"
         fault = self.faults.next_for(ask)
@@ -162,9 +162,9 @@ async def _break(kind, wire, connection):
         connection.end_stream(wire.overload() if kind == "overload_mid_stream" else "")
 
 
-def _unportable(schema):
+def _unportable(schema, refused):
     """Why a hosted provider would refuse the schema, if it would."""
-    if unknown := _UNPORTABLE & schema.keys():
+    if unknown := refused & schema.keys():
         return f"The schema keyword {min(unknown)} is not supported."
     if "$ref" in schema and len(schema) > 1:
         return "$ref may have no keywords beside it."
@@ -174,4 +174,5 @@ def _unportable(schema):
     ):
         return f"An object must be closed and require all of {json.dumps(list(properties))}."
     inner = [*properties.values(), *schema.get("$defs", {}).values(), *schema.get("anyOf", [])]
-    return next(filter(None, map(_unportable, inner + ([schema["items"]] if "items" in schema else []))), "")
+    inner += [schema["items"]] if "items" in schema else []
+    return next(filter(None, (_unportable(each, refused) for each in inner)), "")

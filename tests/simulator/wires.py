@@ -33,6 +33,7 @@ def _said_by(role, messages):
 class Anthropic:
     request_id_header = "request-id"
     min_cached_tokens = 512
+    schema_bounds = frozenset()
     ping = _event("ping")
     errors = {  # noqa: RUF012
         "rate_limit": (429, "rate_limit_error"),
@@ -134,6 +135,7 @@ class Anthropic:
 class _OpenAIStyle:
     request_id_header = "x-request-id"
     min_cached_tokens = 1024
+    schema_bounds = frozenset()
     ping = ": keep-alive\n\n"
     errors = {  # noqa: RUF012
         "rate_limit": (429, "requests", "rate_limit_exceeded"),
@@ -250,6 +252,7 @@ class OpenAI(_OpenAIStyle):
 
 class Compatible(_OpenAIStyle):
     request_id_header = None  # llama.cpp sends none.
+    schema_bounds = frozenset({"maxLength", "maxItems"})
 
     def __init__(self, turn):
         super().__init__(turn)
