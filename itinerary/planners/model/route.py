@@ -25,6 +25,7 @@ _TOKENS_A_DAY = 45
 _TOKENS_FOR_TOWNS = 400
 _CITIES_OF_A_COUNTRY = 6
 _SAME_DESTINATION_KM = 30
+_A_QUARTER_KM = 3  # A "day trip" that is nearer than this is a part of the town, and needs no journeys.
 
 
 def draft(order: Order, library: Library, scrub: Scrubber) -> Draft[Skeleton]:
@@ -127,6 +128,8 @@ def _skeleton(order: Order, library: Library, route: Route[Answer]) -> Skeleton:
         bed = beds[night]
         stub = DayStub(date=date, city=bed.city)
         trip = atlas.require(day.trip) if fold(day.trip) not in ("", "none", "no") else bed
+        if (km := km_between(trip, bed)) is not None and km < _A_QUARTER_KM:
+            trip = bed
         travelling = index in (0, brief.nights) or beds[index - 1] != bed
         # A day that was planned for somewhere the party will not be is left for its own piece to fill.
         if bed == planned[night] and (trip == bed or not travelling):

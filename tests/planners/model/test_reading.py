@@ -80,6 +80,12 @@ def test_a_booked_stay_overrules_the_model(read_route):
     assert [(stop.city, stop.nights) for stop in skeleton.stops] == [("Lisbon", 2), ("Porto", 1)]
 
 
+def test_a_day_trip_to_a_quarter_of_the_same_town_is_a_day_in_that_town(read_route):
+    quarter = {"name": "Alfama", "country": "PT", "lat": 38.712, "lon": -9.13}
+    day = read_route(route(*["Lisbon"] * 4, d2={"trip": "Alfama", "sights": ["Castle"]}, towns=[quarter])).days[1]
+    assert (day.excursion, day.sights) == (None, ["Castle"])
+
+
 def test_a_day_trip_on_a_day_of_travel_is_dropped_with_its_sights(read_route):
     first = read_route(route(*["Lisbon"] * 4, d1={"trip": "Sintra"})).days[0]
     assert (first.excursion, first.sights) == (None, [])
