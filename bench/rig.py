@@ -58,7 +58,7 @@ def memory_mb(pids):
 class Rig(ExitStack):
     """`simulator` is a list of its options, or None for the catalog planner."""
 
-    def __init__(self, simulator=(), port=None, env=(), workers=2, **settings):
+    def __init__(self, simulator=(), env=(), workers=2, **settings):
         super().__init__()
         with ExitStack() as stack:
             self.folder = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="itinerary-bench-")))
@@ -68,7 +68,7 @@ class Rig(ExitStack):
                 self.model = stack.enter_context(Simulator(*simulator))
                 self.settings |= self.model.settings
             self.env = environment(**self.settings) | dict(env)
-            self.server = stack.enter_context(Server(self.folder / "web.log", port, env, **self.settings))
+            self.server = stack.enter_context(Server(self.folder / "web.log", env, **self.settings))
             command = [*ITINERARY, "worker", "--builds", str(workers)]
             self.workers = stack.enter_context(Process(command, self.folder / "workers.log", env=self.env))
             self.runtime = stack.enter_context(closing(open_runtime(Settings(_env_file=None, **self.settings))))

@@ -120,8 +120,8 @@ class Redis(Process):
 
 
 class Server(Process):
-    def __init__(self, log, port=None, env=(), **settings):
-        self.port = port or free_port()
+    def __init__(self, log, env=(), **settings):
+        self.port = free_port()
         self.url = f"http://127.0.0.1:{self.port}"
         super().__init__([*ITINERARY, "serve", "--port", str(self.port)], log, env=environment(**settings) | dict(env))
 

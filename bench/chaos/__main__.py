@@ -12,7 +12,8 @@ from bench.chaos.audit import audit
 from bench.chaos.trouble import Trouble
 from bench.chaos.valve import Valve
 from bench.rig import Rig
-from tests.services import ITINERARY, eventually, free_port
+from itinerary.jobs import host
+from tests.services import ITINERARY, eventually
 
 _BLOWS = 10
 _RESUME_MARGIN_SECONDS = 10
@@ -38,14 +39,15 @@ def cron(rig):
 
 
 def run(builds, seed, lease, without):
-    port, chance = free_port(), random.Random(seed)
+    chance = random.Random(seed)
     simulator = ["--fault-rate", 0.1, "--seed", seed, "--tokens-per-second", 400, "--first-token-seconds", 0.3]
     sabotage = {"PYTHONPATH": str(Path(__file__).parent / "sabotage"), "CHAOS_WITHOUT": without} if without else {}
     with (
-        Valve(port) as valve,
-        Rig(simulator, port, sabotage, loopback_url=valve.url, lease_seconds=lease) as rig,
+        Valve() as valve,
+        Rig(simulator, sabotage, loopback_url=valve.url, lease_seconds=lease) as rig,
         cron(rig),
     ):
+        valve.targets = lambda: host.serving(rig.runtime.settings).stage_urls
         rounds = max(1, builds // 150)
         trouble = Trouble(rig, valve, chance, max(1, builds // (rounds * _BLOWS)))
         for _ in range(rounds):

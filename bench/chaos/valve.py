@@ -1,9 +1,11 @@
-"""A relay between two loopback ports that can be blocked."""
+"""A relay to loopback ports that can be blocked."""
 
+import random
 import socket
 import socketserver
 import threading
 from contextlib import suppress
+from urllib.parse import urlsplit
 
 
 class Valve(socketserver.ThreadingTCPServer):
@@ -12,9 +14,9 @@ class Valve(socketserver.ThreadingTCPServer):
     daemon_threads = True
     block_on_close = False
 
-    def __init__(self, target_port):
+    def __init__(self):
         super().__init__(("127.0.0.1", 0), _Relay)
-        self.target_port, self.blocked = target_port, False
+        self.targets, self.blocked = list, False  # `targets` gives the addresses that are in use now.
         self.url = f"http://127.0.0.1:{self.server_address[1]}"
         threading.Thread(target=self.serve_forever, daemon=True).start()
 
@@ -25,7 +27,9 @@ class Valve(socketserver.ThreadingTCPServer):
 
 class _Relay(socketserver.BaseRequestHandler):
     def handle(self):
-        with suppress(OSError), socket.create_connection(("127.0.0.1", self.server.target_port)) as target:
+        if not (urls := self.server.targets()):
+            return
+        with suppress(OSError), socket.create_connection(("127.0.0.1", urlsplit(random.choice(urls)).port)) as target:
             threading.Thread(target=self._pump, args=(target, self.request), daemon=True).start()
             self._pump(self.request, target)
 

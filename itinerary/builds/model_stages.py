@@ -1,6 +1,5 @@
 """The stages that ask a model."""
 
-import asyncio
 import json
 import logging
 from dataclasses import replace
@@ -29,12 +28,12 @@ async def _skeleton(run: StageRun, order: Order, stored: Stored) -> Outcome:
     if order.revision and not order.revision.reroute:
         body = skeleton_of(order.revision.base).model_dump_json()
         return replace(onwards, save=lambda db: pieces.add(db, run.job.id, {SKELETON: body}))
-    question = await asyncio.to_thread(skeleton_question, order, Library(run.runtime.db, with_sample=False))
+    question = await run.compute(skeleton_question, order, Library(run.runtime.db, with_sample=False))
     return await ask_all(run, order, {SKELETON: question}) or onwards
 
 
 async def _sections(run: StageRun, order: Order, stored: Stored) -> Outcome:
-    questions = await asyncio.to_thread(_piece_questions, run, order, stored)
+    questions = await run.compute(_piece_questions, run, order, stored)
     if WANTED not in stored.bodies:
         wanted = {key: question.section for key, question in questions.items()}
         await run.awrite(pieces.add, run.job.id, {WANTED: json.dumps(wanted)})
@@ -51,7 +50,7 @@ async def _sections(run: StageRun, order: Order, stored: Stored) -> Outcome:
 
 
 async def _repair(run: StageRun, order: Order, stored: Stored) -> Outcome:
-    questions = await asyncio.to_thread(_piece_questions, run, order, stored)
+    questions = await run.compute(_piece_questions, run, order, stored)
     again = {
         REPAIR + key: with_feedback(questions[key], reasons)
         for key, reasons in stored.faults.items()

@@ -19,10 +19,10 @@ from itinerary.trips.itinerary import Itinerary
 async def run_stage(run: StageRun) -> Outcome:
     order, stored = await asyncio.to_thread(_load, run)
     if run.job.stage == "assemble":
-        return await asyncio.to_thread(_assemble, run, order, stored)
+        return await run.compute(_assemble, run, order, stored)
     if order.planner == "catalog":
         if run.job.stage == "skeleton":
-            return await asyncio.to_thread(_plan_from_catalog, run, order)
+            return await run.compute(_plan_from_catalog, run, order)
         return Next("assemble", PERCENT_AT["assemble"])
     from itinerary.builds import model_stages  # A build with no model never loads the HTTP stack.
 

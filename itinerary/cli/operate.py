@@ -9,11 +9,13 @@ import click
 
 from itinerary.config import UserError, load_settings
 
+_PROCESSES = "This many serve pages, and as many again run builds."
+
 
 @click.command()
 @click.option("--host", default="127.0.0.1", show_default=True)
 @click.option("--port", type=click.IntRange(0, 65535), default=8000, show_default=True)
-@click.option("--processes", type=click.IntRange(1, 64), default=2, show_default=True)
+@click.option("--processes", type=click.IntRange(1, 64), default=2, show_default=True, help=_PROCESSES)
 def serve(host: str, port: int, processes: int) -> None:
     """Run the web app and the sweeper."""
     from itinerary.cli.server import run_server

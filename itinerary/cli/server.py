@@ -60,10 +60,15 @@ def run_server(address: str, port: int, processes: int) -> None:
     if missing := settings.missing_for(settings.planner):
         raise UserError(f"The provider is {settings.planner}, but {missing} is not set.")
     listener = _listen(address, port)
+    stage_listeners = [_listen("127.0.0.1", 0) for _ in range(processes)]
     url, private_folder = _url_of(listener), _private_redis_folder(settings)
     private_url = f"unix://{socket_in(private_folder)}" if private_folder else None
     serving = host.Serving(
-        url=url, redis_url=settings.redis_url or private_url, planner=settings.planner, model=settings.model_name
+        url=url,
+        stage_urls=tuple(map(_url_of, stage_listeners)),
+        redis_url=settings.redis_url or private_url,
+        planner=settings.planner,
+        model=settings.model_name,
     )
     host.record_serving(settings, serving)
     backstop = _start_private_backstop(private_folder) if private_folder else None
@@ -76,24 +81,44 @@ def run_server(address: str, port: int, processes: int) -> None:
 
     def on_exit(_: object) -> None:
         if host.serving(settings) == serving:
-            host.record_serving(settings, serving.model_copy(update={"url": None, "redis_url": settings.redis_url}))
+            stopped = {"url": None, "stage_urls": (), "redis_url": settings.redis_url}
+            host.record_serving(settings, serving.model_copy(update=stopped))
         if backstop:
             backstop.terminate()
             backstop.wait()
 
+    def on_worker_ready(worker: Any) -> None:
+        if _runs_stages(worker):
+            sweep_in_background(runtime, hand_off)
+
     options = {
-        "bind": f"fd://{listener.detach()}",
-        "workers": processes,
+        "bind": [f"fd://{each.detach()}" for each in (*stage_listeners, listener)],
+        "workers": 2 * processes,
+        "pre_fork": _give_a_seat,
         "threads": 8,
         "keepalive": 75,
         "graceful_timeout": 5,
         "loglevel": "warning",
         "control_socket_disable": True,
-        "post_worker_init": lambda _: sweep_in_background(runtime, hand_off),
+        "post_worker_init": on_worker_ready,
         "worker_exit": lambda _, __: hand_off.stop(),
         "on_exit": on_exit,
     }
     _Gunicorn(app, options).run()
+
+
+def _give_a_seat(arbiter: Any, worker: Any) -> None:
+    """Half of the processes run stages, each on a port of its own, and the rest share the port for pages.
+
+    A burst of stages then never holds up a page, and builds are spread evenly, which a shared port does not do.
+    """
+    taken = [sibling.seat for sibling in arbiter.WORKERS.values()]
+    worker.seat = min(range(worker.cfg.workers), key=taken.count)
+    worker.sockets = [arbiter.LISTENERS[worker.seat if _runs_stages(worker) else -1]]
+
+
+def _runs_stages(worker: Any) -> bool:
+    return bool(worker.seat < worker.cfg.workers // 2)
 
 
 def _listen(address: str, port: int) -> socket.socket:

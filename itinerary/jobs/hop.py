@@ -3,6 +3,7 @@
 import asyncio
 import inspect
 import logging
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import cast
 
@@ -11,7 +12,7 @@ from sqlalchemy import Connection
 from itinerary.config import UserError, WorkFailed
 from itinerary.jobs.stage import ClaimLost, Done, Next, Outcome, Stage, StageRun
 from itinerary.store import agents, claims, jobs, timings, trips
-from itinerary.store.database import StorageUnavailable
+from itinerary.store.database import StorageUnavailable, committed
 from itinerary.store.jobs import Job
 from itinerary.store.versions import StaleVersion
 
@@ -29,21 +30,29 @@ async def run_hop(run: StageRun, interrupted: asyncio.Event) -> None:
     runtime, about = run.runtime, {"job": run.job.id, "stage": run.job.stage}
     try:
         try:
-            job = await run.awrite(_record, run.job, await _work(run, interrupted))
+            job = await _end(run, await _work(run, interrupted))
         except ClaimLost:
             raise
         except Exception as error:
-            job = await run.awrite(_record, run.job, _outcome_of(run.job, error))
+            job = await _end(run, _outcome_of(run.job, error))
         log.info("Stage ended; the job is %s", job.status, extra=about)
-        if job.admitted:
-            runtime.dispatch(job)
-        else:
+        if not job.admitted:
             await asyncio.to_thread(runtime.dispatch_next, job.queue)
     except ClaimLost:
         log.info("The claim is gone, so the stage stopped", extra=about)
         runtime.db.submit(_record_loss, run.job)
     except StorageUnavailable as error:
         log.error("The sweeper will take over once the lease ends: %s", error, extra=about)
+
+
+async def _end(run: StageRun, outcome: Outcome | _Failed) -> Job:
+    def dispatch(recorded: Future[Job]) -> None:
+        if not recorded.exception() and recorded.result().admitted:
+            run.runtime.dispatch(recorded.result())
+
+    recorded = run.submit(_record, run.job, outcome)
+    recorded.add_done_callback(dispatch)  # Straight from the commit: a busy event loop would get to it late.
+    return await committed(recorded)
 
 
 async def _work(run: StageRun, interrupted: asyncio.Event) -> Outcome:

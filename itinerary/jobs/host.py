@@ -14,6 +14,7 @@ class Serving(Shape):
     """What `serve` leaves for other commands to find it by."""
 
     url: str | None = None
+    stage_urls: tuple[str, ...] = ()
     redis_url: str | None = None
     planner: Provider = "catalog"
     model: str = ""

@@ -2,6 +2,7 @@
 
 import os
 from functools import cached_property
+from itertools import count
 from typing import TYPE_CHECKING
 
 from itsdangerous import BadData, URLSafeTimedSerializer
@@ -25,12 +26,14 @@ class Loopback:
     def __init__(self, settings: Settings, secret_key: str) -> None:
         self._settings = settings
         self._signer = URLSafeTimedSerializer(secret_key, salt="loopback")
+        self._turns = count()
         self.outbox = Outbox("loopback", self._deliver, _CALLS_AT_ONCE)
         os.register_at_fork(after_in_child=lambda: vars(self).pop("_client", None))
 
     @property
-    def address(self) -> str | None:
-        return self._settings.loopback_url or host.serving(self._settings).url
+    def addresses(self) -> tuple[str, ...]:
+        url = self._settings.loopback_url
+        return (url,) if url else host.serving(self._settings).stage_urls
 
     def sign(self, ticket: Ticket) -> str:
         return self._signer.dumps(ticket)
@@ -42,14 +45,14 @@ class Loopback:
         except BadData:
             return None
 
-    def post(self, ticket: Ticket, wait_seconds: float = _WAIT_SECONDS) -> int | None:
-        """The answer's status, or None when no address is known."""
-        if not (address := self.address):
-            return None
+    def post(self, address: str, ticket: Ticket, wait_seconds: float = _WAIT_SECONDS) -> int:
+        """The answer's status."""
         return self._client.post(address + PATH, content=self.sign(ticket), timeout=wait_seconds).status_code
 
     def _deliver(self, job: Job) -> None:
-        self.post(job.ticket)
+        if addresses := self.addresses:
+            # The process id keeps senders that post only once from all choosing the first.
+            self.post(addresses[(os.getpid() + next(self._turns)) % len(addresses)], job.ticket)
 
     @cached_property
     def _client(self) -> "httpx.Client":
@@ -58,5 +61,5 @@ class Loopback:
         import httpx
 
         # Loading certificates takes 20 ms, which every forked worker would pay for an http address.
-        secure = (self.address or "").startswith("https")
+        secure = (self._settings.loopback_url or "").startswith("https")
         return httpx.Client(trust_env=False, verify=secure or ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT))

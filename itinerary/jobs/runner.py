@@ -7,9 +7,10 @@ import resource
 import socket
 import threading
 import time
-from concurrent.futures import Future
+from collections.abc import Callable
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import suppress
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from sqlalchemy import Connection
 
@@ -23,6 +24,8 @@ if TYPE_CHECKING:
     from itinerary.jobs.runtime import Runtime
 
 log = logging.getLogger(__name__)
+
+T = TypeVar("T")
 
 _WATCH_SECONDS = 0.5
 _RENEWALS_A_LEASE = 6
@@ -48,6 +51,8 @@ class Runner:
         self._loop: asyncio.AbstractEventLoop | None = None
         self._held: dict[str, tuple[StageRun, asyncio.Event, Future[None]]] = {}
         self._stopping = False
+        # One thread: more would finish no sooner, and each would take turns away from pages, claims and streams.
+        self._computer = ThreadPoolExecutor(1, "computing")
         # Twice the limit, as a build's next stage may arrive before its last has let go.
         self._slots = threading.Semaphore(2 * self._runtime.settings.builds_at_once)
 
@@ -71,6 +76,10 @@ class Runner:
             self._held[token] = (run, interrupted, finished)
         finished.add_done_callback(lambda _: self._let_go(token))
         return finished
+
+    async def compute(self, work: Callable[[], T]) -> T:
+        """For work that keeps the processor busy. It waits its turn behind that of other stages."""
+        return await asyncio.wrap_future(self._computer.submit(work))
 
     def stop(self) -> None:
         """Hands every held stage back to the queue, and takes no more."""

@@ -5,12 +5,14 @@ is our bug, and fails it loudly.
 """
 
 from collections.abc import Awaitable, Callable
+from concurrent.futures import Future
 from dataclasses import dataclass
 from typing import TYPE_CHECKING, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import Connection
 
 from itinerary.store import claims
+from itinerary.store.database import committed
 from itinerary.store.jobs import Job
 
 if TYPE_CHECKING:
@@ -56,7 +58,15 @@ class StageRun:
         return self.runtime.db.write(self._fenced, lambda db: change(db, *args, **kwargs))
 
     async def awrite(self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        return await self.runtime.db.awrite(self._fenced, lambda db: change(db, *args, **kwargs))
+        return await committed(self.submit(change, *args, **kwargs))
+
+    def submit(
+        self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
+    ) -> Future[T]:
+        return self.runtime.db.submit(self._fenced, lambda db: change(db, *args, **kwargs))
+
+    async def compute(self, work: Callable[P, T], /, *args: P.args, **kwargs: P.kwargs) -> T:
+        return await self.runtime.runner.compute(lambda: work(*args, **kwargs))
 
     def _fenced(self, db: Connection, change: Callable[[Connection], T]) -> T:
         if not claims.holds(db, self.job):

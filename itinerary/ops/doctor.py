@@ -22,6 +22,7 @@ from itinerary.store.jobs import Queue, Ticket
 
 _LOW_DISK_BYTES = 200_000_000
 _PROVIDER_SILENCE_SECONDS = 60
+_START_THE_APP = "Start `itinerary serve`, or set ITINERARY_LOOPBACK_URL to the app's own port."
 _PROBE_SCHEMA = {
     "type": "object",
     "properties": {"ok": {"type": "boolean"}},
@@ -60,19 +61,22 @@ def _database(runtime: Runtime) -> Verdict:
 
 
 def _loopback(runtime: Runtime) -> Verdict:
-    address = runtime.loopback.address
-    remedy = "Start `itinerary serve`, or set ITINERARY_LOOPBACK_URL to the app's own port."
-    if address is None:
-        return Verdict("FAIL", "no running app is known", remedy)
+    verdicts = [_round_trip(runtime, address) for address in runtime.loopback.addresses]
+    if not verdicts:
+        return Verdict("FAIL", "no running app is known", _START_THE_APP)
+    return next((verdict for verdict in verdicts if verdict.remedy), verdicts[0])
+
+
+def _round_trip(runtime: Runtime, address: str) -> Verdict:
     started = time.monotonic()
     try:
-        status = runtime.loopback.post(Ticket("doctor", "none", 0), wait_seconds=3)
+        status = runtime.loopback.post(address, Ticket("doctor", "none", 0), wait_seconds=3)
     except httpx.HTTPError as error:
-        return Verdict("FAIL", f"{address} does not answer ({type(error).__name__})", remedy)
+        return Verdict("FAIL", f"{address} does not answer ({type(error).__name__})", _START_THE_APP)
     if status == 403:
         return Verdict("FAIL", f"{address} rejects our signature", "Give every host one secret key and a true clock.")
     if status != 409:  # The app's answer to a true signature on a job that it cannot claim.
-        return Verdict("FAIL", f"{address} answered {status}, so it is not this app", remedy)
+        return Verdict("FAIL", f"{address} answered {status}, so it is not this app", _START_THE_APP)
     return Verdict("ok", f"{address} accepted a signed call in {_since(started)}")
 
 

@@ -1,6 +1,7 @@
 """Connections. Reads run on the caller's thread; writes go to one thread that commits them in groups."""
 
 import asyncio
+import math
 import os
 import sqlite3
 import threading
@@ -8,8 +9,10 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import Future
 from contextlib import contextmanager
+from dataclasses import dataclass, field
+from itertools import count
 from pathlib import Path
-from queue import SimpleQueue
+from queue import PriorityQueue
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 from sqlalchemy import URL, Connection, Engine, NullPool, create_engine, event, make_url
@@ -19,12 +22,24 @@ from itinerary.config import Settings, WorkFailed
 
 P = ParamSpec("P")
 T = TypeVar("T")
-_Write = tuple[Callable[[Connection], Any], Future[Any]]
 
 DATABASE_FILE = "itinerary.sqlite3"
 _BUSY_SECONDS = 20
 _GROUP_SECONDS = 0.02
+# A page or a claim goes ahead of the records that running stages have queued up in this time.
+_HEAD_START_SECONDS = 3
 _WRITE_LOCK = 0x17174E
+
+
+@dataclass(order=True)
+class _Write:
+    due: float
+    change: Callable[[Connection], Any] = field(compare=False)
+    future: Future[Any] = field(default_factory=Future, compare=False)
+    arrival: int = field(default_factory=count().__next__)
+
+
+_CLOSE = _Write(math.inf, lambda _: None)
 
 
 class StorageUnavailable(WorkFailed):
@@ -103,6 +118,11 @@ def explained_errors() -> Iterator[None]:
         raise _explained(error) from None
 
 
+async def committed(write: Future[T]) -> T:
+    # Shielded: what was paid for is stored even if its caller is cancelled meanwhile.
+    return await asyncio.shield(asyncio.wrap_future(write))
+
+
 class Database:
     _writer: threading.Thread | None
 
@@ -126,36 +146,36 @@ class Database:
 
     def write(self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
         """Runs `change` atomically and returns once it is committed. Keep it short: all writers wait for it."""
-        return self.submit(change, *args, **kwargs).result()
-
-    async def awrite(self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs) -> T:
-        # Shielded: what was paid for is stored even if its caller is cancelled meanwhile.
-        return await asyncio.shield(asyncio.wrap_future(self.submit(change, *args, **kwargs)))
+        return self._queue(lambda db: change(db, *args, **kwargs), _HEAD_START_SECONDS).result()
 
     def submit(
         self, change: Callable[Concatenate[Connection, P], T], /, *args: P.args, **kwargs: P.kwargs
     ) -> Future[T]:
-        future: Future[T] = Future()
+        """Does not wait. These keep their order among themselves, but a later `write` may pass them."""
+        return self._queue(lambda db: change(db, *args, **kwargs))
+
+    def _queue(self, change: Callable[[Connection], T], head_start_seconds: float = 0) -> Future[T]:
+        write = _Write(time.monotonic() - head_start_seconds, change)
         with self._starting:
             if self._writer is None:
                 self._writer = threading.Thread(target=self._write_until_closed, name="writer", daemon=True)
                 self._writer.start()
             if self._writer is threading.current_thread():
                 raise RuntimeError("A write cannot start another; pass its connection on.")
-            self._waiting.put((lambda connection: change(connection, *args, **kwargs), future))
-        return future
+            self._waiting.put(write)
+        return write.future
 
     def close(self) -> None:
         """Finishes waiting writes and drops the connections. The next use opens them again."""
         with self._starting:
             if self._writer:
-                self._waiting.put(None)
+                self._waiting.put(_CLOSE)
                 self._writer.join()
                 self._writer = None
         self.engine.dispose()
 
     def _forget_threads(self) -> None:
-        self._waiting: SimpleQueue[_Write | None] = SimpleQueue()
+        self._waiting: PriorityQueue[_Write] = PriorityQueue()
         self._starting = threading.Lock()
         self._writer = None
 
@@ -164,17 +184,17 @@ class Database:
         self._forget_threads()
 
     def _write_until_closed(self) -> None:
-        while first := self._waiting.get():
+        while (first := self._waiting.get()) is not _CLOSE:
             group = [first]
             try:
                 outcomes = self._commit(group)
             except Exception as error:
                 outcomes = [(None, error)] * len(group)
-            for (_, future), (result, failure) in zip(group, outcomes, strict=True):
+            for write, (result, failure) in zip(group, outcomes, strict=True):
                 if failure:
-                    future.set_exception(_explained(failure))
+                    write.future.set_exception(_explained(failure))
                 else:
-                    future.set_result(result)
+                    write.future.set_result(result)
 
     def _commit(self, group: list[_Write]) -> list[tuple[Any, Exception | None]]:
         """Runs the group's first write, and adds to the group whatever arrives meanwhile."""
@@ -183,22 +203,21 @@ class Database:
             begin_writing(connection)
             closes_at = time.monotonic() + _GROUP_SECONDS
             # The first needs no savepoint: if it fails, it is the whole transaction.
-            outcomes.append((group[0][0](connection), None))
+            outcomes.append((group[0].change(connection), None))
             while time.monotonic() < closes_at and not self._waiting.empty():
                 write = self._waiting.get()
-                if write is None:
-                    self._waiting.put(None)
+                if write is _CLOSE:
+                    self._waiting.put(_CLOSE)
                     break
                 group.append(write)
-                savepoint = connection.begin_nested()
+                # `begin_nested` would compile a new name each time. The commit releases them all.
+                connection.exec_driver_sql("SAVEPOINT latest")
                 try:
-                    outcomes.append((write[0](connection), None))
+                    outcomes.append((write.change(connection), None))
                 except OperationalError:
                     raise  # SQLite may have rolled back the whole transaction.
                 except Exception as error:
-                    savepoint.rollback()
+                    connection.exec_driver_sql("ROLLBACK TO latest")
                     outcomes.append((None, error))
-                else:
-                    savepoint.commit()
             connection.commit()
         return outcomes

@@ -8,6 +8,7 @@ from collections import Counter
 from contextlib import closing
 from pathlib import Path
 
+import httpx
 import pytest
 
 from itinerary.builds.progress import progress
@@ -43,6 +44,29 @@ def test_loopback_alone_finishes_a_build(redis, tmp_path):
         hops = finished_hops(runtime, submitted(runtime))
         eventually(lambda: runtime.backstop.queue("builds").count >= len(STAGES))
     assert [(hop.stage, hop.won_by) for hop in hops] == [(stage, "loopback") for stage in STAGES]
+
+
+def test_stages_are_spread_over_processes_that_serve_no_pages_and_a_killed_one_is_replaced(tmp_path):
+    shared = {"data_dir": tmp_path / "data", "sweep_seconds": 600}
+    with (
+        Server(tmp_path / "log", env={"PATH": os.devnull}, **shared) as server,
+        closing(open_runtime(Settings(**shared))) as runtime,
+    ):
+
+        def stage_processes():
+            assert "accepted a signed call" in run_command("doctor", **shared).stdout
+            hops = [hop for _ in range(2) for hop in finished_hops(runtime, submitted(runtime))]
+            assert {hop.won_by for hop in hops} == {"loopback"}
+            return {int(hop.worker.rpartition(":")[2]) for hop in hops}
+
+        first, second = stage_processes()
+        os.kill(first, signal.SIGKILL)
+        pids = stage_processes()
+        assert len(pids) == 2 and second in pids and first not in pids
+
+        for pid in pids:
+            os.kill(pid, signal.SIGSTOP)
+        assert httpx.get(f"{server.url}/sign-in", trust_env=False).status_code == 200
 
 
 @pytest.mark.parametrize(

@@ -33,6 +33,18 @@ def test_failed_write_leaves_the_rest_of_its_group_whole(db):
     assert [db.read(installation.get, name) for name in ("before", "bad", "after")] == ["x", None, "x"]
 
 
+def test_a_write_that_someone_waits_for_passes_queued_records_which_keep_their_order(db):
+    order, release = [], threading.Event()
+    started = threading.Event()
+    db.submit(lambda _: (started.set(), release.wait()))
+    started.wait()
+    records = [db.submit(lambda _, number=number: order.append(number)) for number in range(3)]
+    threading.Timer(0.5, release.set).start()
+    db.write(lambda _: order.append("awaited"))
+    records[-1].result()
+    assert order == ["awaited", 0, 1, 2]
+
+
 @pytest.mark.both_databases
 def test_migrations_give_the_schema_that_the_code_expects(db):
     assert (
