@@ -6,7 +6,6 @@ import socket
 import subprocess
 import sys
 import tempfile
-from importlib import import_module
 from pathlib import Path
 from typing import Any
 
@@ -15,12 +14,13 @@ from gunicorn.app.base import BaseApplication
 
 from itinerary.accounts.links import setup_link
 from itinerary.config import Settings, UserError, WorkFailed
+from itinerary.exports import pdf
 from itinerary.jobs import host, logs
 from itinerary.jobs.runtime import Runtime
 from itinerary.jobs.sweeper import sweep_in_background
 from itinerary.tasks.supervisor import socket_in
 from itinerary.tasks.wiring import open_runtime, preload
-from itinerary.web.app import create_app
+from itinerary.web.app import create_app, preload_pages
 
 _PYTHON_MODULE = [sys.executable, "-P", "-m"]
 _ANY_ADDRESS = {"0.0.0.0": "127.0.0.1", "::": "::1"}
@@ -74,7 +74,7 @@ def run_server(address: str, port: int, processes: int) -> None:
     backstop = _start_private_backstop(private_folder) if private_folder else None
     app, hand_off = create_app(runtime), _BulkHandOff()
     preload()
-    import_module("itinerary.exports.workbooks.client")  # Or each worker's first download would wait for it.
+    preload_pages(app)
     _announce(runtime, url, private=backstop is not None)
     runtime.flush()
     gc.freeze()  # Forked workers then keep sharing what is loaded.
@@ -90,6 +90,8 @@ def run_server(address: str, port: int, processes: int) -> None:
     def on_worker_ready(worker: Any) -> None:
         if _runs_stages(worker):
             sweep_in_background(runtime, hand_off)
+        else:
+            pdf.fonts()  # Typst's state is kept out of the process that forks.
 
     options = {
         "bind": [f"fd://{each.detach()}" for each in (*stage_listeners, listener)],

@@ -29,10 +29,10 @@ def render_pdf(view: ClientView, logo: bytes | None) -> bytes:
         "colours": json.dumps(asdict(palette_of(view.agency.colour))),
         "paper": "us-letter" if uses_letter_paper(view.pricing.currency) else "a4",
     }
-    pdf = typst.compile(CLIENT_TEMPLATES / "print.typ", font_paths=_fonts(), sys_inputs=inputs)
+    pdf = typst.compile(CLIENT_TEMPLATES / "print.typ", font_paths=fonts(), sys_inputs=inputs)
     # Typst keeps the layouts of its last documents, about 150 MB of them. Empty ones push this one out.
     for _ in range(_REMEMBERED_DOCUMENTS + 1):
-        typst.compile(b"", font_paths=_fonts(), format="svg")
+        typst.compile(b"", font_paths=fonts(), format="svg")
     return pdf
 
 
@@ -41,7 +41,7 @@ def route_png(view: ClientView) -> bytes | None:
     if not (svg := route_svg(view, height=335, font_size=13)):
         return None
     source = b"#set page(width: auto, height: auto, margin: 0pt); #image(bytes(sys.inputs.route), width: 10in)"
-    png = typst.compile(source, font_paths=_fonts(), sys_inputs={"route": str(svg)}, format="png")
+    png = typst.compile(source, font_paths=fonts(), sys_inputs={"route": str(svg)}, format="png")
     assert isinstance(png, bytes)
     return png
 
@@ -53,5 +53,5 @@ def _as_svg(png: bytes) -> str:
 
 
 @cache
-def _fonts() -> typst.Fonts:
+def fonts() -> typst.Fonts:
     return typst.Fonts(font_paths=FONT_FOLDERS)

@@ -8,6 +8,7 @@ from itinerary.config import Settings, load_settings
 from itinerary.jobs.runtime import Runtime
 from itinerary.jobs.stage import Stage
 from itinerary.planners.pieces import Order, Piece, Skeleton
+from itinerary.planners.sample.gazetteer import find_city
 from itinerary.store.opening import open_database
 from itinerary.trips.itinerary import Itinerary, Place
 from itinerary.trips.places import country_code, zone_at
@@ -21,7 +22,7 @@ STAGES = {
 _LOADED_BY_A_FIRST_BUILD = (
     "itinerary.builds.model_stages",
     "httpcore",
-    "holidays",
+    "holidays.countries",
     "currency_converter",
 )
 
@@ -42,6 +43,7 @@ def preload() -> None:
         stage_for(kind)
     for module in _LOADED_BY_A_FIRST_BUILD:
         import_module(module)
+    find_city("Paris")  # Loads the gazetteer.
     zone_at(Place(city="", latitude=51.5, longitude=-0.1))  # Loads the zones' polygons.
     country_code("no such country")  # Loads the names in every language.
     for shape in (Order, Skeleton, Piece, Itinerary):

@@ -1,5 +1,7 @@
 """The application factory."""
 
+from importlib import import_module
+
 from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
@@ -56,6 +58,14 @@ def create_app(source: Settings | Runtime) -> Flask:
     for blueprint in BLUEPRINTS:
         app.register_blueprint(blueprint)
     return app
+
+
+def preload_pages(app: Flask) -> None:
+    """For a process that forks: each child would otherwise keep its first visitors waiting."""
+    import_module("itinerary.exports.workbooks.client")
+    for name in app.jinja_env.list_templates(["html"]):
+        if not name.startswith("client/"):  # Those have an environment of their own.
+            app.jinja_env.get_template(name)
 
 
 @public
