@@ -44,6 +44,10 @@ _FILLER = {
     "a", "an", "the", "of", "and", "at", "in", "on", "to", "de", "di", "da", "do", "du", "la", "le", "el", "del",
     "see", "visit", "go", "take", "try", "must", "day", "trip", "tour", "some", "with", "for",
 }  # fmt: skip
+_AND = re.compile(r"\s+(?:and|or)\s+|\s*[,&+/]\s*", re.IGNORECASE)
+# Only before a count: "gluten and dairy free" is not "gluten" and "dairy free".
+_DIETS_APART = re.compile(r"\s(?:and|&)\s(?=\d|(?:an?|one|two|three)\b)", re.IGNORECASE)
+_HEAD_COUNT = re.compile(r"^(\d+ ?x?|an?|one|two|three|four|five|six|both|all)( of (them|us))?( is| are)? ")
 _SAME_STEM_LETTERS = 7
 _PLURAL = re.compile(r"((?<=ss|ch|sh)es|(?<=\w\w[^\Ws])s)\b")
 
@@ -62,7 +66,9 @@ def diets(brief: Brief) -> list[str]:
 
 
 def allergies(brief: Brief) -> list[str]:
-    return [allergy for allergy in brief.food.allergies if fold(allergy) not in _NOTHING]
+    """One allergen each, so that a nut-free kitchen does not pass for "nuts and sesame"."""
+    named = (answer for answer in brief.food.allergies if fold(answer) not in _NOTHING)
+    return [allergy for answer in named for allergy in _AND.split(answer) if fold(allergy)]
 
 
 def food_needs(brief: Brief) -> list[str]:
@@ -76,7 +82,7 @@ def suits_diet(brief: Brief, listing: Listing) -> bool | None:
         risky = {tag for word in _words(allergy) for tag in (word, f"{word}s", *_ALLERGEN_TAGS.get(word, ()))}
         if tags & risky and not tags & _free_of(allergy):
             return False
-    unmet = [diet for diet in map(fold, diets(brief)) if not tags & {diet, *_DIET_TAGS.get(diet, ())}]
+    unmet = [diet for diet in _diet_names(brief) if not tags & {diet, *_DIET_TAGS.get(diet, ())}]
     if any(tags & {f"no {diet}", f"not {diet}", *_DIET_CLASHES.get(diet, ())} for diet in unmet):
         return False
     return None if unmet else True
@@ -145,6 +151,12 @@ def is_must_do(wish: str, listing: Listing) -> bool:
         return False
     about = named | city | _words(listing.area) | _words(" ".join(listing.tags))
     return _all_among(wanted, about) or (bool(named - city) and _all_among(named, wanted))
+
+
+def _diet_names(brief: Brief) -> list[str]:
+    """As tags have them: "2 vegans and one coeliac" is "vegan" and "coeliac"."""
+    parts = (_HEAD_COUNT.sub("", fold(part)) for diet in diets(brief) for part in _DIETS_APART.split(diet))
+    return [re.sub(r"(?<=an|ac|ie)s$", "", part) for part in parts if part]
 
 
 def _tags(listing: Listing) -> set[str]:
