@@ -133,6 +133,9 @@ def test_only_optional_questions_can_be_skipped(admin, draft):
         (2, "occasion", "x" * 4001, "4,000 characters"),
         (3, "destinations", "\n".join(f"Town {n}" for n in range(21)), "at most 20 stops"),
         (3, "destinations", "?!", "at least one"),
+        (3, "destinations", "Lisbon (3 nights)", 'without "3 nights"'),
+        (4, "nights", "10 days", "1 to 60"),
+        (1, "child_ages", "6 months", "0 to 17"),
         (4, "nights", "61", "1 to 60"),
         (4, "nights", "1", "2 stops need at least 2 nights"),
         (4, "start_date", "2020-01-01", "has passed"),
@@ -173,10 +176,34 @@ def test_a_typed_budget_is_echoed_before_the_build(admin, draft, typed):
         ("Trinidad and Tobago", ["Trinidad and Tobago"]),
         ("Alfama, Lisbon", ["Alfama, Lisbon"]),
         ("Tokyo -> Kyoto; Osaka\n\n", ["Tokyo", "Kyoto", "Osaka"]),
+        ("1. Lisbon\n2) Porto\n- Rome\n• Venice", ["Lisbon", "Porto", "Rome", "Venice"]),
+        ("london, paris then barcelona, and then Athens", ["london", "paris", "barcelona", "Athens"]),
+        ("Rome - Florence to Venice/Paris", ["Rome", "Florence", "Venice", "Paris"]),
+        ("Paris - France", ["Paris, France"]),
+        ("Aix-en-Provence\nBiel/Bienne\n29 Palms", ["Aix-en-Provence", "Biel/Bienne", "29 Palms"]),
     ],
 )
 def test_a_route_is_read_as_people_type_it(db, typed, stops):
     assert stops_in(typed, Library(db, with_sample=True)) == stops
+
+
+@pytest.mark.parametrize(
+    ("number", "name", "typed", "understood"),
+    [
+        (1, "child_ages", "4 and 9 years old", "2 children, aged 4, 9"),
+        (1, "child_ages", "aged 4yrs, 9 y/o", "2 children, aged 4, 9"),
+        (1, "child_ages", "None", "Sample family 2 adults Change"),
+        (4, "nights", "10 nights", ", 10 nights"),
+        (6, "budget", "€600 each", "€600.00 (EUR) for each traveller, €1,200.00 in all"),
+        (6, "budget", "£5000pp", "£5,000.00 (GBP) for each traveller"),
+        (6, "budget", "2k per person", "€2,000.00 (EUR) for each traveller"),
+        (8, "must_do", "Belém Tower, a fado night, and surfing", "Must-dos: Belém Tower; a fado night; surfing"),
+        (8, "must_do", "Oceanário, Lisbon, if it rains, tram 28", "Must-dos: Oceanário, Lisbon, if it rains; tram 28"),
+    ],
+)
+def test_an_answer_is_read_as_people_type_it(admin, draft, number, name, typed, understood):
+    send(admin, question(admin, draft, number), **{name: typed})
+    assert understood in words(admin.get(f"/trips/{draft}/review"))
 
 
 def test_with_no_model_the_covered_cities_are_listed_and_others_are_warned_of(admin, draft):

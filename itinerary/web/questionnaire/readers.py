@@ -9,7 +9,7 @@ from itinerary.config import UserError
 from itinerary.planners.library import Library
 from itinerary.trips.brief import MAX_ANSWER_CHARACTERS, MAX_NIGHTS, MAX_TRAVELLERS, Meal, Pace
 from itinerary.trips.money import currency_code
-from itinerary.trips.places import country_code
+from itinerary.trips.places import country_code, fold
 from itinerary.trips.shapes import printable
 from itinerary.trips.typed_amounts import parse_amount
 from itinerary.web.forms import Form, calendar_date, clock_time, future_date, one_of, percentage, whole_number
@@ -17,6 +17,14 @@ from itinerary.web.questionnaire import bookings
 from itinerary.web.questionnaire.stops import stops_in
 
 Part = dict[str, Any]
+
+_MOST_WISHES_ON_A_LINE = 20
+_NO_CHILDREN = ("", "no", "none", "n a", "na", "no kids", "no children")
+_YEARS = re.compile(r"\baged?\b|(?<=\d) ?(?:years?|yrs?|y/?o)\b(?: old)?", re.IGNORECASE)
+_PER_PERSON = re.compile(r"(?<![a-z])(?:pp|p\.p\.?|each|(?:per|a) (?:person|head|traveller))$", re.IGNORECASE)
+_QUALIFIER = re.compile(
+    r"(at|in|on|by|for|with|without|if|but|not|or|before|after|ideally|preferably|especially|maybe|please)\b"
+)
 
 
 @dataclass(frozen=True)
@@ -34,10 +42,29 @@ def _phrases(form: Form, name: str, *, ticked: str = "", separators: str = ",;\n
 
 
 def _ages(text: str) -> list[int]:
-    ages = [age for age in re.split(r"[\s,;&]+|\band\b", text) if age]
+    if fold(text) in _NO_CHILDREN:
+        return []
+    ages = [age for age in re.split(r"[\s,;&]+|\band\b", _YEARS.sub(" ", text)) if age]
     if not all(re.fullmatch("0?[0-9]|1[0-7]", age) for age in ages):
         raise UserError("Give each child's age from 0 to 17, such as 7, 11. From 18 they count as adults.")
     return list(map(int, ages))
+
+
+def _nights(text: str) -> int:
+    return whole_number(1, MAX_NIGHTS)(re.sub(r"(?i) ?nights?$", "", text))
+
+
+def _wishes_on(line: str, library: Library) -> list[str]:
+    """For example, "Louvre, Eiffel Tower" is two wishes; "Louvre, Paris" and "Louvre, at dusk" are one each."""
+    first, *rest = line.split(",", _MOST_WISHES_ON_A_LINE)
+    wishes = [first]
+    for part in rest:
+        place = library.place(part.strip()) if fold(part) else None
+        if _QUALIFIER.match(fold(part)) or country_code(part) or (place and library.covers(place)):
+            wishes[-1] += f",{part}"
+        else:
+            wishes.append(part.strip().removeprefix("and "))
+    return [wish for wish in wishes if fold(wish)]
 
 
 def who(form: Form, _: Setting) -> Part:
@@ -59,7 +86,7 @@ def where(form: Form, setting: Setting) -> Part:
 
 def when(form: Form, setting: Setting) -> Part:
     start = form.read("start_date", calendar_date if setting.built else future_date, required="Give the first day.")
-    nights = form.read("nights", whole_number(1, MAX_NIGHTS), required="Say how many nights they stay.")
+    nights = form.read("nights", _nights, required="Say how many nights they stay.")
     return {"start_date": start, "nights": nights}
 
 
@@ -69,13 +96,13 @@ def booked(form: Form, _: Setting) -> Part:
 
 def budget(form: Form, _: Setting) -> Part:
     chosen = form.read("currency", currency_code)
-    amount, named = form.read("budget", lambda text: parse_amount(text, chosen)) or (None, None)
+    amount, named = form.read("budget", lambda text: parse_amount(_PER_PERSON.sub("", text), chosen)) or (None, None)
     if amount == 0:
         form.refuse("budget", "Give an amount above 0, or leave this empty.")
     limit = {
         "amount": amount,
         "currency": named or chosen,
-        "per_person": form.text("budget_for") == "person",
+        "per_person": form.text("budget_for") == "person" or bool(_PER_PERSON.search(form.text("budget"))),
         "includes_flights": bool(form.text("includes_flights")),
     }
     return {"budget": limit if amount else None, "markup_percent": form.read("markup", percentage(1000))}
@@ -87,10 +114,11 @@ def lodging(form: Form, _: Setting) -> Part:
     return {"lodging": {"style": form.text("style"), "rooms": rooms, "needs": needs}}
 
 
-def interests(form: Form, _: Setting) -> Part:
+def interests(form: Form, setting: Setting) -> Part:
+    lines = _phrases(form, "must_do", separators=";\n")
     return {
         "interests": _phrases(form, "more_interests", ticked="interests"),
-        "must_do": _phrases(form, "must_do", separators=";\n"),
+        "must_do": [wish for line in lines for wish in _wishes_on(line, setting.library)],
     }
 
 

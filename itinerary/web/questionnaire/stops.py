@@ -10,13 +10,21 @@ from itinerary.trips.places import country_code, fold
 
 MAX_NAME_CHARACTERS = 200
 _TOO_MANY = f"A trip has at most {MAX_STOPS} stops."
+_BETWEEN_STOPS = re.compile(r"[;\n→]|-?>|(?:\band )?\bthen\b", re.IGNORECASE)
+_LIST_MARK = re.compile(r"^\s*(?:\d{1,2}[.)]|[-–*•])\s*")
+_LENGTH_OF_STAY = re.compile(r"\b\d+ ?(?:nights?|nts?|days?|weeks?)\b", re.IGNORECASE)
 
 
 def stops_in(text: str, library: Library) -> list[str]:
     # Each part costs a look in the catalog, so an absurd number is refused unread.
-    if len(re.findall(r"[,;\n→>&]+| and ", text)) > 4 * MAX_STOPS:
+    if len(re.findall(r"[,;\n→>&/]+| (?:and|to|[-–—]) ", text)) > 4 * MAX_STOPS:
         raise UserError(_TOO_MANY)
-    lines = [line.strip(" ,.\t") for line in re.split(r"[;\n→]|-?>", text) if fold(line)]
+    if length := _LENGTH_OF_STAY.search(text):
+        raise UserError(
+            f'Name only the places, without "{length[0]}". The nights are shared out for you, '
+            "and you can change them under Dates and route once the trip is built."
+        )
+    lines = [_LIST_MARK.sub("", line).strip(" ,.\t") for line in _BETWEEN_STOPS.split(text) if fold(line)]
     stops = [stop for line in lines for stop in _stops_on(line, library)]
     if not stops:
         raise UserError("Name at least one city or country.")
@@ -28,7 +36,7 @@ def stops_in(text: str, library: Library) -> list[str]:
 
 
 def _stops_on(line: str, library: Library) -> list[str]:
-    first, *rest = re.split(r"(, and |,| and | & )", line)
+    first, *rest = re.split(r"(, and |,| and | & | to |/)", re.sub(" [-–—] ", ", ", line))
     stops = [first]
     for joint, part in zip(rest[::2], rest[1::2], strict=True):
         if _ends_before(stops[-1], joint, part, library):
