@@ -3,7 +3,7 @@
 import datetime as dt
 
 from itinerary.trips.itinerary import Finding, Item, Itinerary
-from itinerary.trips.needs import food_needs
+from itinerary.trips.needs import food_needs, mode_kind
 from itinerary.web.forms import currency_options
 from itinerary.web.templating import day
 
@@ -49,6 +49,10 @@ def day_options(it: Itinerary, also: dt.date | None = None) -> dict[str, str]:
     cities = {each.date: f" · {each.city}" for each in it.days}
     dates = sorted({*cities, it.brief.start_date - dt.timedelta(1), also or it.brief.start_date})
     return {str(date): f"{day_name(it, date)} · {day(date, True, False)}{cities.get(date, '')}" for date in dates}
+
+
+def symbol(item: Item) -> str:
+    return "flight" if item.kind == "transport" and mode_kind(item.mode) == "flight" else item.kind
 
 
 def caption(item: Item) -> str:
