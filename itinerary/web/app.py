@@ -6,6 +6,8 @@ from flask import Flask
 from werkzeug.middleware.proxy_fix import ProxyFix
 
 from itinerary.config import STATIC, TEMPLATES, Settings
+from itinerary.exports.map_frame import Frame
+from itinerary.exports.templating import templates as client_templates
 from itinerary.jobs.runtime import Runtime
 from itinerary.store import installation
 from itinerary.tasks.wiring import open_runtime
@@ -63,8 +65,11 @@ def create_app(source: Settings | Runtime) -> Flask:
 def preload_pages(app: Flask) -> None:
     """For a process that forks: each child would otherwise keep its first visitors waiting."""
     import_module("itinerary.exports.workbooks.client")
+    Frame.around([(0, 51)], 640, 480)  # Loads the coastlines.
+    for name in client_templates.list_templates(["html", "svg"]):
+        client_templates.get_template(name)
     for name in app.jinja_env.list_templates(["html"]):
-        if not name.startswith("client/"):  # Those have an environment of their own.
+        if not name.startswith("client/"):
             app.jinja_env.get_template(name)
 
 

@@ -1,7 +1,9 @@
 """The client's workbook."""
 
+from concurrent.futures import Future, ThreadPoolExecutor
 from dataclasses import dataclass, replace
 
+from itinerary.exports.pdf import route_png
 from itinerary.exports.workbooks.book import Book
 from itinerary.exports.workbooks.budget import BUDGET_WIDTHS, money_cell, write_budget
 from itinerary.exports.workbooks.cells import Cell, lines
@@ -40,6 +42,12 @@ class _Extras:
 
 
 def render_workbook(view: ClientView, logo: bytes | None) -> bytes:
+    # Typst lets go of the GIL, so the map is drawn while the sheets are written.
+    with ThreadPoolExecutor(1) as pool:
+        return _book(view, logo, pool.submit(route_png, view)).to_bytes()
+
+
+def _book(view: ClientView, logo: bytes | None, route_map: Future[bytes | None]) -> Book:
     agency = view.agency
     footer = "  ·  ".join(filter(None, (agency.name, agency.phone, agency.email)))
     book = Book(
@@ -64,11 +72,12 @@ def render_workbook(view: ClientView, logo: bytes | None) -> bytes:
         )
         write(sheets[-1], view, extras)
     budget, checklist = _titled(book, view, "Budget", BUDGET_WIDTHS), _titled(book, view, "Checklist", [8, 18, 94])
-    write_overview(overview, view, logo, write_budget(budget, view))
+    total_row = write_budget(budget, view)
     _checklist(checklist, view)
+    write_overview(overview, view, logo, route_map.result(), total_row)
     for sheet in (*sheets, budget, checklist):
         sheet.finish()
-    return book.to_bytes()
+    return book
 
 
 def _titled(book: Book, view: ClientView, name: str, widths: list[int]) -> Sheet:

@@ -7,7 +7,6 @@ from urllib.parse import quote
 from openpyxl.drawing.image import Image
 
 from itinerary.exports.palette import WHITE
-from itinerary.exports.pdf import route_png
 from itinerary.exports.workbooks.budget import money_cell
 from itinerary.exports.workbooks.cells import Cell, Look
 from itinerary.exports.workbooks.sheet import Sheet
@@ -19,7 +18,7 @@ _LOGO_PIXELS = (260, 50)
 _LOGO_POINTS, _MAP_POINTS = 46, 338
 
 
-def write_overview(sheet: Sheet, view: ClientView, logo: bytes | None, total_row: int) -> None:
+def write_overview(sheet: Sheet, view: ClientView, logo: bytes | None, route_map: bytes | None, total_row: int) -> None:
     _cover(sheet, view, logo)
     _facts(sheet, view, total_row)
     if view.summary:
@@ -28,7 +27,7 @@ def write_overview(sheet: Sheet, view: ClientView, logo: bytes | None, total_row
         sheet.gap()
     _route(sheet, view)
     sheet.asides(view.footnotes_for(view.of_kind("hotel")))
-    if route_map := route_png(view):
+    if route_map:
         sheet.gap(16, keep_with_next=True)
         picture = Image(BytesIO(route_map))
         picture.anchor = sheet.frame(1, sheet.next_row, sheet.next_row)
