@@ -173,3 +173,11 @@ def test_any_title_can_be_downloaded(desk, title):
 def test_a_trip_that_is_not_built_leads_to_its_progress(runtime, admin):
     trip_id = runtime.db.write(trips.create, admin.agent.id)
     assert admin.get(f"/trips/{trip_id}").location.endswith("/progress")
+
+
+def test_a_missing_must_do_leads_to_the_form_that_adds_it(desk_for):
+    desk = desk_for(must_do=["puffins"])
+    second_day = f"activity.{desk.it.days[1].date}"
+    assert re.search(rf"of={second_day}[^>]*>Add it", desk.page())
+    desk.save("item", second_day, name="Boat to the puffins")
+    assert "must_do" not in [finding.code for finding in desk.it.findings]
