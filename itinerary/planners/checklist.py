@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from itinerary.trips import needs
 from itinerary.trips.checks.wording import listed
 from itinerary.trips.itinerary import Itinerary, Task
-from itinerary.trips.places import country_code, country_name, fold
+from itinerary.trips.places import country_code, country_in_a_sentence, country_name, fold
 from itinerary.trips.schedule.days import same_town
 
 # Ids with this prefix mark the tasks that are made here, and may be made afresh.
@@ -89,4 +89,4 @@ def _countries_abroad(it: Itinerary) -> list[str]:
     passports = {country_code(name) for name in it.brief.passports} or {it.origin.country if it.origin else None}
     visited = dict.fromkeys(stop.country for stop in it.stops)
     abroad = [country for country in visited if not country or {country} != passports]
-    return [country_name(country) for country in abroad if country] or ["the countries visited"] * bool(abroad)
+    return [country_in_a_sentence(country) for country in abroad if country] or ["the countries visited"] * bool(abroad)

@@ -16,6 +16,7 @@ _COUNTRY_NICKNAMES = {
     "uae": "AE", "korea": "KR", "hong kong": "HK", "macau": "MO",
 }  # fmt: skip
 _PLAIN_LETTERS = str.maketrans({"ł": "l", "ø": "o", "đ": "d", "ı": "i", "æ": "ae", "œ": "oe", "'": "", "’": ""})
+_WITH_THE = {"US", "GB", "NL", "AE", "PH", "BS", "MV", "SC", "GM"}
 _EARTH_RADIUS_KM = 6371
 
 
@@ -54,6 +55,11 @@ def country_code(text: str) -> str | None:
 @lru_cache(maxsize=500)
 def country_name(code: str) -> str:
     return str(Locale("en").territories.get(code, code))
+
+
+def country_in_a_sentence(code: str) -> str:
+    name = country_name(code)
+    return f"the {name}" if code in _WITH_THE or name.endswith(("Islands", "Republic")) else name
 
 
 def km_between(one: Located, other: Located) -> float | None:

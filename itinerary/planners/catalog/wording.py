@@ -10,7 +10,7 @@ from itinerary.trips.brief import Brief
 from itinerary.trips.checks.wording import listed
 from itinerary.trips.itinerary import Day, Item, Stop
 from itinerary.trips.needs import mode_kind
-from itinerary.trips.places import country_name, km_between
+from itinerary.trips.places import country_in_a_sentence, km_between
 from itinerary.trips.schedule.days import DayPlan, same_town
 from itinerary.trips.schedule.travel import WALKING_KM, role_of
 
@@ -23,7 +23,6 @@ _THEMES = {
 }  # fmt: skip
 _OCCASIONS = {"honeymoon": "A honeymoon", "anniversary": "An anniversary", "birthday": "A birthday"}
 _BY = {"train": "By train", "bus": "By coach", "flight": "By air", "ferry": "By ferry", "car": "By road"}
-_WITH_THE = {"US", "GB", "NL", "AE", "PH", "BS", "MV", "DO", "SC"}
 _PACES = {"relaxed": "an unhurried", "balanced": "a comfortable", "full": "a lively"}
 _CLOSE_TOGETHER = ["with the sights close together", "in one part of town", "with little ground to cover"]
 _LONGEST_TITLE = 60
@@ -144,8 +143,7 @@ def _themes(sights: list[Item]) -> list[str]:
 
 def _countries(stops: list[Stop]) -> str:
     codes = list(dict.fromkeys(stop.country for stop in stops))
-    names = [f"{'the ' if code in _WITH_THE else ''}{country_name(code)}" for code in codes]
-    return listed(names) if all(codes) and len(codes) <= 3 else ""
+    return listed([country_in_a_sentence(code) for code in codes]) if all(codes) and len(codes) <= 3 else ""
 
 
 def _number(count: int) -> str:
