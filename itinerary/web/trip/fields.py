@@ -31,7 +31,7 @@ def read_amount(form: Form, name: str, currency: str) -> Decimal | None:
     def parse(text: str) -> Decimal:
         amount, named = parse_amount(text, currency)
         if named not in (None, currency):
-            raise UserError(f"This amount is in {currency}, not {named}.")
+            raise UserError(f"You typed {named}, but the currency is set to {currency}.")
         return amount
 
     return form.read(name, parse)

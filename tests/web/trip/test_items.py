@@ -180,3 +180,10 @@ def test_a_bad_field_gets_a_message_beside_it_and_the_rest_is_kept(desk, field, 
     assert f'id="{field}-error"' in response.text
     assert fields_in(response)["internal_notes"] == "Keep me"
     assert desk.trip.version == 1
+
+
+def test_a_price_typed_in_another_currency_is_not_taken_for_the_chosen_one(desk):
+    hotel = desk.first("hotel")
+    refused = desk.submit("item", hotel.id, amount="1400 DKK")
+    assert "You typed DKK, but the currency is set to EUR" in refused.text
+    assert desk.item(hotel.id).tariffs == hotel.tariffs
