@@ -38,7 +38,8 @@ def _no_outside_settings():
 
 def pytest_generate_tests(metafunc):
     on_both = metafunc.definition.get_closest_marker("both_databases") or metafunc.config.getoption("--both-databases")
-    if on_both and "database_url" in metafunc.fixturenames:
+    needs_sqlite = metafunc.definition.get_closest_marker("sqlite_only")
+    if on_both and not needs_sqlite and "database_url" in metafunc.fixturenames:
         metafunc.parametrize("database_url", ["sqlite", "postgresql"], indirect=True)
 
 

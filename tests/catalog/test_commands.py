@@ -1,5 +1,7 @@
 """Real processes."""
 
+import pytest
+
 from tests.services import ITINERARY, Process, environment, eventually, run_command
 
 
@@ -29,6 +31,7 @@ def test_an_ambiguity_is_bad_input_that_names_its_option(tmp_path):
     )
 
 
+@pytest.mark.sqlite_only
 def test_a_killed_import_resumes_at_its_cursor(catalog, settings):
     record = catalog.start("kind,name,city\n" + "".join(f"hotel,Inn {number},Porto\n" for number in range(8000)))
     options = {"data_dir": settings.data_dir, "lease_seconds": 3}

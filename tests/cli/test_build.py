@@ -87,6 +87,7 @@ def test_failed_build_exits_with_1_leaves_no_file_and_can_be_explained(command, 
     assert json.loads(command("builds", "show", build_id, "--json").stdout)["status"] == "cancelled"
 
 
+@pytest.mark.sqlite_only
 def test_build_is_cancelled_when_its_command_is_stopped(settings, tmp_path):
     with running() as model:
         model.script("silence")

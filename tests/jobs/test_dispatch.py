@@ -9,6 +9,8 @@ from itinerary.jobs.stage import Done, Next
 from itinerary.tasks import rq_task
 from itinerary.web.app import create_app
 
+pytestmark = pytest.mark.both_databases
+
 
 def two_stages(run):
     return Next("two") if run.job.stage == "one" else Done()
@@ -34,15 +36,21 @@ def test_backstop_alone_finishes_a_job_and_a_repeated_message_does_nothing(host,
     assert [(hop.stage, hop.won_by) for hop in here.hops(job_id)] == [("one", "rq"), ("two", "rq")]
 
 
-def test_two_installations_share_no_queue(host, tmp_path):
-    assert host().backstop.queue_name("builds") != host(data_dir=tmp_path / "other").backstop.queue_name("builds")
+@pytest.fixture
+def stranger(host, tmp_path):
+    """Another installation, with its own database and key."""
+    return host(data_dir=tmp_path / "other", database_url=None, secret_key=None)
 
 
-def test_forged_or_expired_loopback_call_starts_nothing(host, tmp_path, monkeypatch):
+def test_two_installations_share_no_queue(host, stranger):
+    assert host().backstop.queue_name("builds") != stranger.backstop.queue_name("builds")
+
+
+def test_forged_or_expired_loopback_call_starts_nothing(host, stranger, monkeypatch):
     here = host(two_stages)
     job_id = here.add()
     ticket = here.job(job_id).ticket
-    forged = host(data_dir=tmp_path / "other").loopback.sign(ticket)
+    forged = stranger.loopback.sign(ticket)
     with monkeypatch.context() as earlier:
         then = time.time() - loopback.VALID_SECONDS - 2
         earlier.setattr(time, "time", lambda: then)

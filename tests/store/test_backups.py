@@ -44,6 +44,7 @@ def test_backup_moves_an_installation_to_postgresql(runtime, backup, empty_postg
         assert run_here(there, submitted(there).id).status == "done"
 
 
+@pytest.mark.sqlite_only
 def test_restore_replaces_a_database_too_damaged_to_open(runtime, backup):
     before = runtime.db.read(every_row)
     runtime.close()

@@ -59,6 +59,7 @@ def test_processes_that_start_together_migrate_once(settings, database_url):
     assert [command.wait() for command in commands] == [0, 0, 0]
 
 
+@pytest.mark.sqlite_only
 def test_database_of_a_newer_release_is_refused_untouched(db, settings):
     db.write(lambda connection: connection.execute(text("UPDATE alembic_version SET version_num = '9999'")))
     db.close()
@@ -70,6 +71,7 @@ def test_database_of_a_newer_release_is_refused_untouched(db, settings):
     assert db.path.read_bytes() == before
 
 
+@pytest.mark.sqlite_only
 def test_full_disk_gives_a_clear_error_and_damages_nothing(db):
     def overfill(connection):
         connection.exec_driver_sql("PRAGMA max_page_count = 1")  # Clamped to the present size.
@@ -82,10 +84,12 @@ def test_full_disk_gives_a_clear_error_and_damages_nothing(db):
     assert db.read(lambda connection: connection.scalar(text("PRAGMA integrity_check"))) == "ok"
 
 
+@pytest.mark.sqlite_only
 def test_data_is_private_to_its_user(db, settings):
     assert (settings.data_dir.stat().st_mode & 0o777, db.path.stat().st_mode & 0o777) == (0o700, 0o600)
 
 
+@pytest.mark.sqlite_only
 def test_wal_is_used_only_where_sqlite_cannot_lose_commits_with_it(db):
     assert not any(map(wal_is_safe, [(3, 40, 1), (3, 44, 5), (3, 45, 0), (3, 50, 6), (3, 51, 2)]))
     assert all(map(wal_is_safe, [(3, 44, 6), (3, 50, 7), (3, 51, 3), (3, 52, 0)]))
