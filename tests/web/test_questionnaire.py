@@ -180,6 +180,8 @@ def test_a_typed_budget_is_echoed_before_the_build(admin, draft, typed):
         ("london, paris then barcelona, and then Athens", ["london", "paris", "barcelona", "Athens"]),
         ("Rome - Florence to Venice/Paris", ["Rome", "Florence", "Venice", "Paris"]),
         ("Paris - France", ["Paris, France"]),
+        ("Kinshasa, Congo - Kinshasa\nCongo - Brazzaville", ["Kinshasa, Congo - Kinshasa", "Congo - Brazzaville"]),
+        ("Donostia / San Sebastián", ["Donostia / San Sebastián"]),
         ("Aix-en-Provence\nBiel/Bienne\n29 Palms", ["Aix-en-Provence", "Biel/Bienne", "29 Palms"]),
     ],
 )

@@ -36,14 +36,25 @@ def stops_in(text: str, library: Library) -> list[str]:
 
 
 def _stops_on(line: str, library: Library) -> list[str]:
-    first, *rest = re.split(r"(, and |,| and | & | to |/)", re.sub(" [-–—] ", ", ", line))
+    first, *rest = re.split(r"(, and |,| and | & | to |/| [-–—](?= ))", line)
     stops = [first]
     for joint, part in zip(rest[::2], rest[1::2], strict=True):
-        if _ends_before(stops[-1], joint, part, library):
+        read_as = "," if joint[-1] in "-–—" else joint
+        if _is_one_name(stops[-1], joint, part, library):
+            stops[-1] += joint + part
+        elif _ends_before(stops[-1], read_as, part, library):
             stops.append(part)
         else:
-            stops[-1] += joint + part
+            stops[-1] += read_as + part
     return [stop.strip() for stop in stops if fold(stop)]
+
+
+def _is_one_name(stop: str, joint: str, part: str, library: Library) -> bool:
+    """The joint belongs to the name in "Congo - Kinshasa", and in "Donostia / San Sebastián"."""
+    if joint == "/":
+        place = library.place(stop.strip())
+        return place is not None and place == library.place(part.strip())
+    return "," not in joint and bool(country_code(stop.rpartition(",")[2] + joint + part))
 
 
 def _ends_before(stop: str, joint: str, part: str, library: Library) -> bool:
