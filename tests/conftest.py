@@ -17,7 +17,7 @@ hypothesis_settings.load_profile("seeded")
 
 def pytest_addoption(parser):
     parser.addoption("--no-skips", action="store_true", help="fail a test that would be skipped")
-    parser.addoption("--both-databases", action="store_true", help="run every test on PostgreSQL too")
+    parser.addoption("--both-databases", action="store_true", help="run on PostgreSQL too, unless sqlite_only")
 
 
 @pytest.hookimpl(wrapper=True)

@@ -68,9 +68,9 @@ def caption(item: Item) -> str:
 
 def remedy(finding: Finding, it: Itinerary) -> tuple[str, str, str] | None:
     """For a finding with no one-click fix: the form that helps, what it is about, and the button's label."""
-    item = next((item for item in it.items if item.id == finding.item_id), None)
     if finding.code == "must_do":
         return "item", f"activity.{it.brief.start_date + dt.timedelta(1)}", "Add it"
+    item = next((item for item in it.items if item.id == finding.item_id), None)
     if item is None:
         return ("route", "", "Change the route") if finding.code == "backtracking" else None
     if item.source == "open":
